@@ -62,6 +62,9 @@ enum litl_meaning {
 // Peers, tags and roots are signed, with these in place of each library's own constants.
 enum { LITL_ANY = -1, LITL_NOBODY = -2, LITL_THIS_ROOT = -3 };
 
+// Added to the tag of partitioned messages, which never match ordinary ones.
+#define LITL_PARTITIONED (UINT64_C(1) << 32)
+
 enum litl_lock_flags {
     LITL_LOCK_SHARED = 1,
     LITL_LOCK_CONTENDED = 2,
