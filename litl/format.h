@@ -144,7 +144,7 @@ struct litl_ledger {
     uint32_t clock; // enum litl_clock
     uint32_t said;  // one bit for each line already written to stderr
     uint32_t joined_ranks[LITL_LEDGER_RANKS / 32];
-    uint64_t padding;
+    uint64_t limit; // of `bytes`, were this the job's only host
 };
 
 _Static_assert(sizeof(struct litl_header) == 288, "layout");

@@ -19,7 +19,7 @@ enum litl_phase {
 // What a record says beside that, with its fields.
 enum litl_meaning {
     LITL_PLAIN,
-    LITL_ABANDONED, // the call was left by longjmp, an exception or the end of its thread
+    LITL_ABANDONED, // depth: the calls inside that many others were left without returning
     LITL_FAILED,    // what the call announced did not take place
     LITL_FOLDED,    // calls, shortest, longest: the call stands for that many, back to back
 
