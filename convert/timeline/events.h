@@ -101,6 +101,8 @@ struct collective_event {
     uint64_t sent, received;
     uint64_t request; // as for a message
     uint64_t begun;
+    uint64_t sequence; // on its communicator, from 1 and the same in all members; 0 where unknown
+    bool was_cut;      // at its END: it failed, or it was not seen to complete
 };
 
 struct remote_event {

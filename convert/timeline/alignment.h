@@ -1,0 +1,7 @@
+// Corrects the clocks of several hosts so that no message is received before it was sent.
+#pragma once
+
+#include "convert/timeline/trace.h"
+
+// Also sets each host's uncertainty. Plays the trace once or twice, unless it has only one clock.
+void alignment_align(struct trace *trace);
