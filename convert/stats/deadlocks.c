@@ -25,10 +25,9 @@ static uint32_t start(void *state, struct study *study) {
     struct graph *graph = state;
     graph->study = study;
     graph->nodes = STUDY_NEW(study, struct node, study->trace->threads->len);
-    return in_flight_job_stopped(study->trace)
-               ? EVENT_BIT(SEND) | EVENT_BIT(RECEIVE_POST) | EVENT_BIT(COLLECTIVE_BEGIN) |
-                     EVENT_BIT(THREAD_JOIN)
-               : 0;
+    return study_job_stopped(study) ? EVENT_BIT(SEND) | EVENT_BIT(RECEIVE_POST) |
+                                          EVENT_BIT(COLLECTIVE_BEGIN) | EVENT_BIT(THREAD_JOIN)
+                                    : 0;
 }
 
 static void on_event(void *state, const struct event *event) {

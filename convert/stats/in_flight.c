@@ -60,15 +60,6 @@ static GHashTable *new_set(struct study *study, GHashFunc hash, GEqualFunc equal
                       (GDestroyNotify)g_hash_table_unref);
 }
 
-bool in_flight_job_stopped(const struct trace *trace) {
-    for (unsigned rank = 0; rank < trace->ranks->len; rank++) {
-        const struct process *process = trace->ranks->pdata[rank];
-        if (process && process->fate != PROCESS_EXITED)
-            return true;
-    }
-    return false;
-}
-
 static uint32_t start(void *state, struct study *study) {
     struct in_flight *flight = state;
     const struct trace *trace = study->trace;
@@ -77,7 +68,7 @@ static uint32_t start(void *state, struct study *study) {
     flight->blocking = STUDY_NEW(study, struct blocking, trace->threads->len);
     flight->buffered = study_dense(study, sizeof(uint64_t));
     flight->prospects = sparse_new(study, sizeof(struct prospects));
-    if (!in_flight_job_stopped(trace))
+    if (!study_job_stopped(study))
         return 0;
     for (unsigned i = 0; i < trace->processes->len; i++)
         flight->requests[i] = new_set(study, g_int64_hash, g_int64_equal);

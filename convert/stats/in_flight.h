@@ -9,6 +9,4 @@
 extern const struct analysis in_flight_analysis;
 struct in_flight;
 
-// Whether some rank was killed, or is still running.
-bool in_flight_job_stopped(const struct trace *trace);
 bool in_flight_needs_peer(const struct in_flight *flight, const struct open_call *call, int peer);

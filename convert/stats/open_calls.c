@@ -18,7 +18,8 @@ static uint32_t start(void *state, struct study *study) {
     *(struct open_calls *)state =
         (struct open_calls){study, study_dense(study, sizeof(struct open_call)),
                             STUDY_NEW(study, bool, study->trace->threads->len)};
-    return EVENT_BIT(LEAVE);
+    // With messages being paired, a call names only the peers that have not answered it.
+    return EVENT_BIT(LEAVE) | (study_job_stopped(study) ? EVENT_BIT(UNMATCHED) : 0);
 }
 
 // Apart, so that the many calls that returned pay for one test and nothing else.
@@ -40,8 +41,8 @@ G_GNUC_NO_INLINE static void add_call(struct open_calls *open, const struct even
     g_array_append_val(open->calls, call);
 }
 
-static void on_leave(void *state, const struct event *event) {
-    if (G_UNLIKELY(event->leave.end == CALL_OPEN))
+static void on_event(void *state, const struct event *event) {
+    if (G_UNLIKELY(event->kind == EVENT_LEAVE && event->leave.end == CALL_OPEN))
         add_call(state, event);
 }
 
@@ -130,7 +131,7 @@ const struct analysis open_calls_analysis = {
               .highlight = highlight},
     .state_size = sizeof(struct open_calls),
     .start = start,
-    .on_event = on_leave,
+    .on_event = on_event,
     .compares_processes = true,
     .finish = finish,
 };

@@ -44,12 +44,19 @@ static void write_count(uint64_t count, const char *one, const char *several, FI
         (void)fprintf(out, "%s %s\n", text_of_count(count).text, count == 1 ? one : several);
 }
 
-static void write_caveats(const struct trace *trace, const struct run_summary *run, FILE *out) {
+static void write_alarms(const struct study *study, FILE *out) {
+    const struct trace *trace = study->trace;
     if (trace->lost_events)
         (void)fprintf(out, "INCOMPLETE: %s of the calls could not be recorded.\n",
                       text_of_count(trace->lost_events).text);
     else if (!trace->complete)
         (void)fputs("INCOMPLETE: a part of the trace is missing or damaged.\n", out);
+    write_count(study_items(study, &deadlocks_analysis)->len,
+                "thread is in a DEADLOCK: it waits for itself.",
+                "threads are in a DEADLOCK: they wait for each other.", out);
+}
+
+static void write_caveats(const struct run_summary *run, FILE *out) {
     write_count(run->running, "process is still running.", "processes are still running.", out);
     write_count(run->died, "process was killed or crashed.", "processes were killed or crashed.",
                 out);
@@ -92,7 +99,8 @@ void render_overview(const struct study *study, const char *trace_name, unsigned
                      FILE *out) {
     const struct run_summary *run = study_items(study, &run_analysis)->pdata[0];
     write_headline(run, trace_name, out);
-    write_caveats(study->trace, run, out);
+    write_alarms(study, out);
+    write_caveats(run, out);
     g_autoptr(GString) unshown = g_string_new(NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(sections); i++) {
         struct table table = study_table(study, sections[i].analysis);

@@ -90,3 +90,12 @@ struct process *study_process_of(const struct study *study, int rank) {
     struct process *process = rank == NO_RANK ? NULL : study->trace->ranks->pdata[rank];
     return process && selection_has(study->selection, process) ? process : NULL;
 }
+
+bool study_job_stopped(const struct study *study) {
+    for (unsigned rank = 0; rank < study->trace->ranks->len; rank++) {
+        const struct process *process = study_process_of(study, (int)rank);
+        if (process && process->fate != PROCESS_EXITED)
+            return true;
+    }
+    return false;
+}

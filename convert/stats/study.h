@@ -41,3 +41,5 @@ GArray *study_dense(struct study *study, size_t element_size);
 
 // The process of a rank, if it was traced and is selected.
 struct process *study_process_of(const struct study *study, int rank);
+// Whether some rank was killed, or is still running.
+bool study_job_stopped(const struct study *study);
