@@ -1,0 +1,36 @@
+#include "core/notice.h"
+
+#include "core/process.h"
+#include "core/system.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+static struct stat stderr_at_start;
+
+void notice_prepare(void) {
+    system_stat(STDERR_FILENO, "", &stderr_at_start);
+}
+
+void notice(enum notice_kind kind, const char *format, ...) {
+    static uint32_t said_without_ledger;
+    uint32_t *said = process.ledger ? &process.ledger->said : &said_without_ledger;
+    struct stat now;
+    if (system_stat(STDERR_FILENO, "", &now) || now.st_dev != stderr_at_start.st_dev ||
+        now.st_ino != stderr_at_start.st_ino ||
+        __atomic_fetch_or(said, 1U << kind, __ATOMIC_RELAXED) & 1U << kind)
+        return;
+    static char line[PATH_MAX + 256];
+    char *end = stpcpy(line, "hairline: ");
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(end, sizeof line - (size_t)(end - line) - 1, format, arguments);
+    va_end(arguments);
+    for (; *end; end++)
+        if ((unsigned char)*end < ' ')
+            *end = '?';
+    *end++ = '\n';
+    system_write(STDERR_FILENO, line, (size_t)(end - line), -1);
+}
