@@ -1,0 +1,47 @@
+// Each rank does the steps of its own argument, and then sleeps for ever.
+//   rN  receives from rank N       r*  receives from any rank      wN  likewise, with MPI_Wait
+//   sN  sends to rank N            tN  sends with another tag      SN  sends synchronously
+//   pN  probes for rank N          b-  enters a barrier            g-  waits for a file named "go"
+// usage: hung_ranks STEPS_OF_RANK_0 STEPS_OF_RANK_1 ...
+#include <mpi.h>
+#include <unistd.h>
+
+static void take_step(char step, int peer) {
+    int number = 0;
+    MPI_Request request;
+    switch (step) {
+    case 'r':
+        MPI_Recv(&number, 1, MPI_INT, peer, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+        break;
+    case 'w':
+        MPI_Irecv(&number, 1, MPI_INT, peer, 0, MPI_COMM_WORLD, &request);
+        MPI_Wait(&request, MPI_STATUS_IGNORE);
+        break;
+    case 's':
+    case 't':
+        MPI_Send(&number, 1, MPI_INT, peer, step == 't', MPI_COMM_WORLD);
+        break;
+    case 'S':
+        MPI_Ssend(&number, 1, MPI_INT, peer, 0, MPI_COMM_WORLD);
+        break;
+    case 'p':
+        MPI_Probe(peer, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+        break;
+    case 'b':
+        MPI_Barrier(MPI_COMM_WORLD);
+        break;
+    default:
+        while (access("go", F_OK) != 0)
+            usleep(1000);
+    }
+}
+
+int main(int argc, char **argv) {
+    int rank;
+    MPI_Init(&argc, &argv);
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    for (const char *step = argv[1 + rank]; step[0] && step[1]; step += 2)
+        take_step(step[0], step[1] == '*' ? MPI_ANY_SOURCE : step[1] - '0');
+    pause();
+    return 0;
+}
