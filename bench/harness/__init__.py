@@ -1,0 +1,1 @@
+"""Measures Hairline against its targets. bench/run is the way in."""
