@@ -19,11 +19,10 @@ static inline void add_times(struct call_sums *sums, uint64_t total, uint64_t se
     sums->self += self;
 }
 
-static void on_leave(void *state, const struct event *event) {
+G_GNUC_NO_INLINE static void add_call(GArray *sites, const struct event *event) {
     const struct site *site = event->call->site;
     const struct leave_event *leave = &event->leave;
-    struct call_sums *sums =
-        &DENSE_AT(((struct calls *)state)->sites, struct site_calls, site->index)->sums;
+    struct call_sums *sums = &DENSE_AT(sites, struct site_calls, site->index)->sums;
     uint64_t duration = event->time - event->call->entered;
     if (G_UNLIKELY(call_is_idle(event->thread, site))) {
         sums->idle_calls += leave->calls;
@@ -32,6 +31,19 @@ static void on_leave(void *state, const struct event *event) {
         add_times(sums, duration, leave->self_time, leave->shortest, leave->longest);
     }
     sums->calls += leave->calls;
+}
+
+// Most calls on locks have one timestamp, and so only need counting.
+static void on_leave(void *state, const struct event *event) {
+    GArray *sites = ((struct calls *)state)->sites;
+    unsigned index = event->call->site->index;
+    if (event->time != event->call->entered || index >= sites->len) {
+        add_call(sites, event);
+        return;
+    }
+    struct call_sums *sums = &g_array_index(sites, struct site_calls, index).sums;
+    sums->calls += event->leave.calls;
+    sums->shortest = 0;
 }
 
 static void finish(void *state, struct study *study, GPtrArray *items) {

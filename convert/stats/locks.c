@@ -52,14 +52,14 @@ static inline struct site_use *use_of(struct locks *locks, struct lock_sums *sum
     return use;
 }
 
-static void on_lock(void *state, const struct event *event) {
+G_GNUC_NO_INLINE static void add_event(struct locks *locks, const struct event *event) {
     const struct lock_event *lock = &event->lock;
-    struct lock_sums *sums = sums_of(state, lock->lock);
+    struct lock_sums *sums = sums_of(locks, lock->lock);
     if (event->kind == EVENT_RELEASE) {
         sums->hold += lock->duration;
         return;
     }
-    struct site_use *use = use_of(state, sums, event->call ? event->call->site : NULL);
+    struct site_use *use = use_of(locks, sums, event->call ? event->call->site : NULL);
     if (lock->flags & LITL_LOCK_REGAINED)
         return;
     use->wait += lock->duration;
@@ -69,6 +69,21 @@ static void on_lock(void *state, const struct event *event) {
         use->acquisitions++;
         sums->contended += (lock->flags & LITL_LOCK_CONTENDED) != 0;
     }
+}
+
+// A short cut for a known lock that is released, or taken at once at its first site.
+static void on_lock(void *state, const struct event *event) {
+    struct locks *locks = state;
+    unsigned index = event->lock.lock->index;
+    struct lock_sums *sums =
+        index < locks->sums->len ? &g_array_index(locks->sums, struct lock_sums, index) : NULL;
+    if (sums && event->kind == EVENT_RELEASE)
+        sums->hold += event->lock.duration;
+    else if (sums && event->kind == EVENT_ACQUIRE && !event->lock.flags && event->call &&
+             event->call->site == sums->first.site)
+        sums->first.acquisitions++;
+    else
+        add_event(locks, event);
 }
 
 static void add_unfinished_waits(struct locks *locks, const GPtrArray *open_calls) {
