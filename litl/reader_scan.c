@@ -86,8 +86,8 @@ static uint64_t find_magic(struct scan *scan, uint64_t offset) {
 static void take_stump(struct scan *scan, uint64_t offset) {
     struct litl_chunk chunk;
     uint64_t left = scan->size - offset;
-    if (left <= sizeof chunk) {
-        scan->image->problems |= left < sizeof chunk ? LITL_TRUNCATED : LITL_BAD_CHUNKS;
+    if (left < sizeof chunk) {
+        scan->image->problems |= LITL_TRUNCATED;
         return;
     }
     if (!read_chunk_header(scan, offset, &chunk) || chunk.size <= left - sizeof chunk) {

@@ -13,6 +13,7 @@ enum {
     TYPICAL_DELAY_NS = 20000,   // how far from a bound an offset probably lies
     TOLERATED_NS = 200000000,   // ranks leave MPI_Init closer together than this
     SHORTEST_STEP_NS = 1000000, // between the bends of a clock
+    MOST_ROUNDS = 5,
     MOST_STEPS = 1 << 16,
     MOST_CELLS = 1 << 21,
 };
@@ -104,13 +105,15 @@ struct grid {
     size_t bends;
     double step_ns;
     double *least; // by bend, then route
+    bool has_backward_delay;
 };
 
 static void add_to_grid(void *state, unsigned from, unsigned to, double sent, double delay) {
-    const struct grid *grid = state;
+    struct grid *grid = state;
     const struct route *route = routes_find(grid->routes, from, to);
     if (!route)
         return;
+    grid->has_backward_delay |= delay < 0;
     size_t step = (size_t)clock_confine(sent / grid->step_ns, (double)(grid->bends - 2));
     for (size_t bend = step; bend <= step + 1; bend++) {
         double *least = &grid->least[bend * grid->routes->all->len + route->index];
@@ -131,17 +134,21 @@ static void demand_at_bend(struct alignment *alignment, const double *least) {
     offsets_relax(demands);
 }
 
-// Bends the clocks, each from one bend to the next by as little as it can.
-static void align_bent(struct alignment *alignment) {
+// Bends the clocks, each from one bend to the next by as little as it can. Returns true where
+// there was no need.
+static bool align_bent(struct alignment *alignment) {
     size_t clocks = alignment->clocks, routes = alignment->demands.count;
     uint64_t duration = alignment->trace->duration + 1;
     size_t steps =
         MIN(duration / SHORTEST_STEP_NS, MIN(MOST_STEPS, MOST_CELLS / (routes + clocks))) + 1;
-    struct grid grid = {&alignment->routes, steps + 1, (double)duration / (double)steps, NULL};
+    struct grid grid = {&alignment->routes, steps + 1, (double)duration / (double)steps, NULL,
+                        false};
     g_autofree double *least = grid.least = g_new(double, grid.bends *routes);
     for (size_t i = 0; i < grid.bends * routes; i++)
         least[i] = INFINITY;
     delays_find(alignment->trace, add_to_grid, &grid);
+    if (!grid.has_backward_delay)
+        return true;
 
     g_autofree double *corrections = g_new(double, clocks *grid.bends);
     g_autofree double *offsets = g_new0(double, clocks);
@@ -155,6 +162,7 @@ static void align_bent(struct alignment *alignment) {
         clock_correct(clock_at(alignment, i), &corrections[i * grid.bends], grid.bends,
                       grid.step_ns);
     hosts_set_times(alignment->trace);
+    return false;
 }
 
 static void set_uncertainties(const struct alignment *alignment) {
@@ -181,8 +189,10 @@ void alignment_align(struct trace *trace) {
     size_t routes = alignment.routes.all->len;
     g_autofree struct demand *demands = g_new(struct demand, routes);
     alignment.demands = (struct demands){demands, routes, clocks};
-    if (!align_straight(&alignment))
-        align_bent(&alignment);
+    // A bend moves the two ends of a message apart a little, which the next round makes up for.
+    bool is_aligned = align_straight(&alignment);
+    for (unsigned round = 0; round < MOST_ROUNDS && !is_aligned; round++)
+        is_aligned = align_bent(&alignment);
     set_uncertainties(&alignment);
     routes_clear(&alignment.routes);
 }

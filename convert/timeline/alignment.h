@@ -3,5 +3,5 @@
 
 #include "convert/timeline/trace.h"
 
-// Also sets each host's uncertainty. Plays the trace once or twice, unless it has only one clock.
+// Also sets each host's uncertainty. Plays the trace at least once, unless it has one clock.
 void alignment_align(struct trace *trace);

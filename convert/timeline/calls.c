@@ -27,11 +27,18 @@ static void end_innermost(struct play *play, struct actor *actor, enum call_end 
     calls_pop(play, actor);
 }
 
-void calls_unwind(struct play *play, struct actor *actor, uint64_t depth, enum call_end end) {
-    actor->too_deep = depth > actor->depth ? MIN(actor->too_deep, depth - actor->depth) : 0;
+void calls_unwind(struct play *play, struct actor *actor, unsigned depth, enum call_end end) {
+    actor->too_deep = 0;
     while (actor->depth > depth)
         end_innermost(play, actor, end);
     play_focus(play, actor);
+}
+
+unsigned calls_outside(const struct actor *actor, const struct reading *source, uint64_t depth) {
+    unsigned outside = 0;
+    while (outside < actor->depth && (actor->frames[outside + 1].source != source || depth-- > 0))
+        outside++;
+    return outside;
 }
 
 void calls_show(struct play *play, struct actor *actor) {

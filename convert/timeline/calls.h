@@ -6,7 +6,8 @@
 void calls_make_room(struct actor *actor);
 
 // Returns false for a call that nests deeper than the format allows.
-static ALWAYS_INLINE bool calls_enter(struct play *play, struct actor *actor, struct site *site) {
+static ALWAYS_INLINE bool calls_enter(struct play *play, struct actor *actor, struct site *site,
+                                      const struct reading *source) {
     if (G_UNLIKELY(actor->depth + 1 == actor->capacity)) {
         if (actor->depth == LITL_MAX_NESTING)
             return false;
@@ -14,6 +15,7 @@ static ALWAYS_INLINE bool calls_enter(struct play *play, struct actor *actor, st
     }
     struct frame *frame = &actor->frames[actor->depth + 1];
     frame->call = (struct call){site, play->event.time, actor->depth++};
+    frame->source = source;
     frame->inner_time = 0;
     frame->operations = NULL;
     frame->meaning = LITL_PLAIN;
@@ -40,7 +42,11 @@ static ALWAYS_INLINE void calls_pop(struct play *play, struct actor *actor) {
 void calls_regain_lock(struct play *play, struct actor *actor);
 
 // Ends the calls that lie inside `depth` others or more, none of which has returned.
-void calls_unwind(struct play *play, struct actor *actor, uint64_t depth, enum call_end end);
+void calls_unwind(struct play *play, struct actor *actor, unsigned depth, enum call_end end);
+
+// Counts all open calls outside a stream's own call that lies inside `depth` others of that stream.
+// Where the stream has no such call, that is all of them.
+unsigned calls_outside(const struct actor *actor, const struct reading *source, uint64_t depth);
 
 // Shows or hides the open calls at an edge of the selection. They stay open.
 void calls_show(struct play *play, struct actor *actor);

@@ -16,6 +16,7 @@
 // An open call.
 struct frame {
     struct call call;
+    const struct reading *source; // of the stream that holds it
     uint64_t inner_time;
     struct operation *operations, *last_operation; // that it has announced and not yet ended
     enum litl_meaning meaning;                     // what it waits for, with these fields

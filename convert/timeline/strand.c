@@ -92,11 +92,12 @@ static struct site *resolve_site(struct play *play, struct actor *actor, const u
     return NULL;
 }
 
-static ALWAYS_INLINE bool enter(struct play *play, struct actor *actor, const uint64_t *words,
+static ALWAYS_INLINE bool enter(struct play *play, struct actor *actor,
+                                const struct reading *reading, const uint64_t *words,
                                 struct resolved *resolved) {
     if (G_UNLIKELY(!resolved->site) && !(resolved->site = resolve_site(play, actor, words)))
         return false;
-    return calls_enter(play, actor, resolved->site);
+    return calls_enter(play, actor, resolved->site, reading);
 }
 
 static ALWAYS_INLINE struct lock_state *lock_of(struct play *play, struct actor *actor,
@@ -144,6 +145,19 @@ static ALWAYS_INLINE void leave(struct play *play, struct actor *actor,
     calls_pop(play, actor);
 }
 
+// A signal handler's stream may have left calls open above the one that ends.
+static void leave_buried_call(struct play *play, struct actor *actor, const struct reading *reading,
+                              const uint64_t *words, struct resolved *resolved) {
+    unsigned depth = actor->depth;
+    while (depth > 0 && actor->frames[depth].source != reading)
+        depth--;
+    if (depth == 0)
+        return;
+    calls_unwind(play, actor, depth, CALL_ABANDONED);
+    interpret(play, actor, words, resolved);
+    leave(play, actor, reading, words);
+}
+
 // The records that neither open nor close a call in the usual way.
 static void play_odd_record(struct play *play, struct actor *actor, struct reading *reading,
                             const uint64_t *words, struct resolved *resolved) {
@@ -152,15 +166,18 @@ static void play_odd_record(struct play *play, struct actor *actor, struct readi
     play_focus(play, actor);
     if (phase == LITL_RESUME) {
         if (reading->resumed_in == reading->cursor.extent)
-            actor->too_deep += !enter(play, actor, words, resolved) && resolved->site;
+            actor->too_deep += !enter(play, actor, reading, words, resolved) && resolved->site;
     } else if (phase == LITL_LEAVE && meaning == LITL_ABANDONED) {
-        calls_unwind(play, actor, words[LITL_FIELDS], CALL_ABANDONED);
+        calls_unwind(play, actor, calls_outside(actor, reading, words[LITL_FIELDS]),
+                     CALL_ABANDONED);
     } else if (phase == LITL_LEAVE && actor->too_deep) {
         actor->too_deep--;
+    } else if (phase == LITL_LEAVE) {
+        leave_buried_call(play, actor, reading, words, resolved);
     } else if (phase == LITL_POINT && meaning == LITL_THREAD_END) {
         actor->has_said_end = true;
         calls_unwind(play, actor, 0, CALL_ABANDONED);
-    } else if (phase == LITL_POINT || phase == LITL_LEAVE) {
+    } else if (phase == LITL_POINT) {
         interpret(play, actor, words, resolved);
         if (actor->depth == 0)
             operations_settle(play, actor, OUTCOME_DONE);
@@ -173,16 +190,16 @@ static ALWAYS_INLINE void play_record(struct play *play, struct actor *actor,
     struct resolved *resolved = &reading->resolved[reading->cursor.decoded.token];
     enum litl_phase phase = litl_phase_of(words[LITL_HEAD]);
     if (phase == LITL_INSTANT) {
-        if (G_LIKELY(enter(play, actor, words, resolved))) {
+        if (G_LIKELY(enter(play, actor, reading, words, resolved))) {
             interpret(play, actor, words, resolved);
             leave(play, actor, reading, words);
         }
     } else if (phase == LITL_ENTER) {
-        if (G_LIKELY(enter(play, actor, words, resolved)))
+        if (G_LIKELY(enter(play, actor, reading, words, resolved)))
             interpret(play, actor, words, resolved);
         else if (resolved->site)
             actor->too_deep++;
-    } else if (phase == LITL_LEAVE && actor->depth > 0 && !actor->too_deep &&
+    } else if (phase == LITL_LEAVE && actor_frame(actor)->source == reading && !actor->too_deep &&
                litl_meaning_of(words[LITL_HEAD]) != LITL_ABANDONED) {
         play->event.call = &actor_frame(actor)->call;
         interpret(play, actor, words, resolved);
