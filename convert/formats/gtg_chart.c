@@ -76,13 +76,14 @@ static double now(const struct chart *chart) {
     return chart->format->time_of(chart->time);
 }
 
+// Only threads have events. So where that is possible, the others are just declared.
 static void begin_container(const struct chart *chart, const char *alias, const char *type,
                             const char *parent, const char *name) {
     g_autofree char *safe = quotable(name);
     if (chart->format->declare)
         chart->format->declare(alias, type, parent, safe, ROOT);
     else
-        addContainer(now(chart), alias, type, parent, safe, ROOT);
+        chart->format->begin(now(chart), alias, type, parent, safe, ROOT);
 }
 
 // Viewers list containers in the order of their creation, so the ranks come first and in order.
@@ -129,8 +130,8 @@ static const char *thread_alias(const struct chart *chart, const struct thread *
 static void begin_thread(const struct chart *chart, const struct thread *thread,
                          const char *alias) {
     g_autofree char *name = name_of_thread(thread);
-    addContainer(now(chart), alias, THREAD, chart->processes[thread->process->index].text, name,
-                 ROOT);
+    chart->format->begin(now(chart), alias, THREAD, chart->processes[thread->process->index].text,
+                         name, ROOT);
     pushState(now(chart), CALL, alias, OUTSIDE_CALLS);
 }
 

@@ -11,6 +11,8 @@ struct chart_format {
     // Makes a container known before it begins; NULL where links need not know their far end.
     trace_return_t (*declare)(const char *alias, const char *type, const char *parent,
                               const char *name, const char *file);
+    trace_return_t (*begin)(double time, const char *alias, const char *type, const char *parent,
+                            const char *name, const char *file);
     double (*time_of)(uint64_t nanoseconds);
     // Ends the worker where a write has failed; NULL where GTG sees to that.
     void (*check)(void);

@@ -15,7 +15,6 @@ converter_sources += \
 	convert/formats/otf2_locations.c convert/formats/otf2_locations.h \
 	convert/formats/otf2_messages.c \
 	convert/formats/otf2_record.c convert/formats/otf2_record.h \
-	convert/formats/otf2_relay.c convert/formats/otf2_relay.h \
 	convert/formats/otf2_translation.c convert/formats/otf2_translation.h
 endif
 

@@ -34,7 +34,8 @@ static bool correct_definitions(const char *directory, GError **error) {
 
 static bool write_otf(struct trace *trace, const struct selection *selection, const char *path,
                       GError **error) {
-    static const struct chart_format format = {.declare = OTFDefineContainer, .time_of = stretched};
+    static const struct chart_format format = {
+        .declare = OTFDefineContainer, .begin = OTFStartContainer, .time_of = stretched};
     g_autofree char *stem = g_build_filename(path, STEM, NULL);
     setTraceType(OTF);
     if (initTrace(stem, 0, GTG_FLAG_NONE) != TRACE_SUCCESS)

@@ -26,9 +26,10 @@ static void write_archive(struct trace *trace, const struct selection *selection
     struct catalogue catalogue;
     catalogue_init(&catalogue, trace);
     OTF2_Archive *archive = archive_open(path, catalogue.threads->len + trace->threads->len);
-    struct locations *locations = locations_open(archive, path);
-    translation_run(trace, selection, pairing, &catalogue, locations);
-    g_autoptr(GArray) event_counts = locations_close(locations);
+    struct locations locations;
+    locations_open(&locations, archive, path);
+    translation_run(trace, selection, pairing, &catalogue, &locations);
+    g_autoptr(GArray) event_counts = locations_close(&locations);
     archive_write_local_definitions(archive, catalogue.threads->len);
     definitions_write(archive, trace, &catalogue, event_counts);
     OTF2_Archive_Close(archive);

@@ -41,20 +41,20 @@ void translate_remote_access(struct translation *translation, struct track *trac
     const struct remote_event *remote = &event->remote;
     if (remote->peer < 0)
         return;
-    union record_slot *slot =
-        emit(translation, track, kinds[remote->access].type, remote->window->index, remote->peer,
-             kinds[remote->access].atomic);
-    add_detail(slot, remote->access == LITL_GET ? remote->received : remote->sent, remote->received,
-               access_id(translation, event));
+    emit_detailed(
+        translation, track, kinds[remote->access].type, remote->window->index, remote->peer,
+        kinds[remote->access].atomic,
+        (struct record_detail){remote->access == LITL_GET ? remote->received : remote->sent,
+                               remote->received, access_id(translation, event)});
 }
 
-static void emit_completion(struct translation *translation, const struct track *track,
+static void emit_completion(struct translation *translation, struct track *track,
                             const struct event *event, const uint64_t *id) {
-    add_detail(emit(translation, track, RECORD_ACCESS_DONE, event->remote.window->index, 0, 0), 0,
-               0, *id);
+    emit_detailed(translation, track, RECORD_ACCESS_DONE, event->remote.window->index, 0, 0,
+                  (struct record_detail){0, 0, *id});
 }
 
-static void complete_accesses(struct translation *translation, const struct track *track,
+static void complete_accesses(struct translation *translation, struct track *track,
                               const struct event *event) {
     GHashTable *accesses = open_accesses(translation, event);
     void *peer = GINT_TO_POINTER(event->remote.peer), *id;
@@ -69,11 +69,16 @@ static void complete_accesses(struct translation *translation, const struct trac
     }
 }
 
-static void synchronise_all(struct translation *translation, const struct track *track,
-                            const struct track *at_entry, const struct event *event) {
+// A synchronisation is known only at the end of its call, but one of its records belongs earlier.
+static void emit_at(struct translation *translation, struct track *track, struct record record) {
+    location_add(translation->locations, &track->location, record, NULL);
+}
+
+static void synchronise_all(struct translation *translation, struct track *track,
+                            const struct event *event, uint64_t entered) {
     unsigned window = event->remote.window->index;
     OTF2_CollectiveOp operation = OTF2_COLLECTIVE_OP_BARRIER;
-    emit(translation, at_entry, RECORD_WINDOW_SYNC_BEGIN, 0, 0, 0);
+    emit_at(translation, track, (struct record){.time = entered, .type = RECORD_WINDOW_SYNC_BEGIN});
     complete_accesses(translation, track, event);
     if (event->remote.sync == LITL_WINDOW_CREATE) {
         operation = OTF2_COLLECTIVE_OP_CREATE_HANDLE;
@@ -86,7 +91,7 @@ static void synchronise_all(struct translation *translation, const struct track 
          event->remote.sync == LITL_FENCE ? FULL_SYNC : OTF2_RMA_SYNC_LEVEL_PROCESS, operation);
 }
 
-static void synchronise_memory(struct translation *translation, const struct track *track,
+static void synchronise_memory(struct translation *translation, struct track *track,
                                const struct remote_event *remote) {
     if (remote->peer >= 0)
         emit(translation, track, RECORD_WINDOW_PEER_SYNC, remote->window->index, remote->peer, 0);
@@ -100,18 +105,18 @@ void translate_remote_sync(struct translation *translation, struct track *track,
     const struct remote_event *remote = &event->remote;
     unsigned window = remote->window->index;
     uint32_t peer = remote->peer < 0 ? OTF2_UNDEFINED_UINT32 : (uint32_t)remote->peer;
-    struct track at_entry = {.time = event->call ? previous : event->time,
-                             .location = track->location};
+    uint64_t entered = event->call ? previous : event->time;
+    OTF2_LockType lock = remote->sync == LITL_LOCK_SHARING ? OTF2_LOCK_SHARED : OTF2_LOCK_EXCLUSIVE;
     switch (remote->sync) {
     case LITL_WINDOW_CREATE:
     case LITL_WINDOW_FREE:
     case LITL_FENCE:
-        synchronise_all(translation, track, &at_entry, event);
+        synchronise_all(translation, track, event, entered);
         break;
     case LITL_LOCK_EXCLUSIVELY:
     case LITL_LOCK_SHARING:
-        emit(translation, &at_entry, RECORD_WINDOW_LOCK, window, peer,
-             remote->sync == LITL_LOCK_SHARING ? OTF2_LOCK_SHARED : OTF2_LOCK_EXCLUSIVE);
+        emit_at(translation, track,
+                (struct record){entered, window, peer, RECORD_WINDOW_LOCK, lock});
         break;
     case LITL_UNLOCK:
         complete_accesses(translation, track, event);
@@ -156,7 +161,7 @@ static OTF2_IoHandleRef handle_of(struct translation *translation, const struct 
     return *number - 1;
 }
 
-static void begin_transfer(struct translation *translation, const struct track *track,
+static void begin_transfer(struct translation *translation, struct track *track,
                            const struct event *event, OTF2_IoHandleRef handle) {
     const struct file_event *file = &event->file;
     refine_role(translation, event, OTF2_REGION_ROLE_FILE_IO_METADATA, OTF2_REGION_ROLE_FILE_IO);
@@ -165,8 +170,8 @@ static void begin_transfer(struct translation *translation, const struct track *
         (file->flags & LITL_FILE_NONBLOCKING ? OTF2_IO_OPERATION_FLAG_NON_BLOCKING : 0);
     OTF2_IoOperationMode mode = file->operation == LITL_FILE_READ ? OTF2_IO_OPERATION_MODE_READ
                                                                   : OTF2_IO_OPERATION_MODE_WRITE;
-    add_detail(emit(translation, track, RECORD_FILE_BEGIN, handle, flags, mode), file->bytes, 0,
-               file->id);
+    emit_detailed(translation, track, RECORD_FILE_BEGIN, handle, flags, mode,
+                  (struct record_detail){file->bytes, 0, file->id});
 }
 
 void translate_file(struct translation *translation, struct track *track,
@@ -181,7 +186,7 @@ void translate_file(struct translation *translation, struct track *track,
     } else if (file->operation == LITL_FILE_CLOSE) {
         emit(translation, track, RECORD_FILE_CLOSE, handle, 0, 0);
     } else {
-        add_detail(emit(translation, track, RECORD_FILE_DONE, handle, 0, 0), file->bytes, 0,
-                   file->id);
+        emit_detailed(translation, track, RECORD_FILE_DONE, handle, 0, 0,
+                      (struct record_detail){file->bytes, 0, file->id});
     }
 }

@@ -34,17 +34,20 @@ static const struct {
 #undef AS
 };
 
-static void emit_request(struct translation *translation, const struct track *track,
+static void emit_request(struct translation *translation, struct track *track,
                          enum record_type type, uint64_t request) {
     if (request)
-        add_detail(emit(translation, track, type, 0, 0, 0), 0, 0, request);
+        emit_detailed(translation, track, type, 0, 0, 0, (struct record_detail){0, 0, request});
 }
 
-static void fill_message(union record_slot *slot, const struct track *track, enum record_type type,
-                         const struct message_event *message) {
-    slot->record = (struct record){
-        track->time, track->location, message->communicator->index, message->peer, type, 0};
-    add_detail(slot, message->bytes, (uint32_t)message->tag, message->request);
+static struct record_detail detail_of(const struct message_event *message) {
+    return (struct record_detail){message->bytes, (uint32_t)message->tag, message->request};
+}
+
+static void emit_message(struct translation *translation, struct track *track,
+                         enum record_type type, const struct message_event *message) {
+    emit_detailed(translation, track, type, message->communicator->index, message->peer, 0,
+                  detail_of(message));
 }
 
 // Readers pair sends and receives by their order, so one that lacks its other end would make them
@@ -58,6 +61,14 @@ static bool would_mislead(const struct translation *translation, const struct ev
            !pairing_of(translation->pairing, event).key;
 }
 
+// Only a request can be taken back in OTF2, so a blocking send waits to see if its call fails.
+static void hold_send(struct track *track, const struct message_event *message) {
+    track->holds_send = true;
+    track->held_send =
+        (struct record){track->time, message->communicator->index, message->peer, RECORD_SEND, 0};
+    track->held_detail = detail_of(message);
+}
+
 static void send_message(struct translation *translation, struct track *track,
                          const struct event *event) {
     uint64_t request = event->message.request;
@@ -65,12 +76,11 @@ static void send_message(struct translation *translation, struct track *track,
         if (request)
             g_hash_table_add(translation->left_out,
                              new_number(key_in_process(translation, event, request)));
-        return;
+    } else if (request) {
+        emit_message(translation, track, RECORD_SEND, &event->message);
+    } else {
+        hold_send(track, &event->message);
     }
-    // Only a request can be taken back in OTF2, so a blocking send waits to see if its call fails.
-    track->holds_send = !request;
-    fill_message(request ? relay_reserve(&translation->relay, 2) : track->held_send, track,
-                 RECORD_SEND, &event->message);
 }
 
 void translate_held_send(struct translation *translation, struct track *track,
@@ -80,10 +90,11 @@ void translate_held_send(struct translation *translation, struct track *track,
         return;
     track->holds_send = false;
     if (event->kind != EVENT_SEND_UNDONE || event->message.request)
-        memcpy(relay_reserve(&translation->relay, 2), track->held_send, sizeof track->held_send);
+        location_add(translation->locations, &track->location, track->held_send,
+                     &track->held_detail);
 }
 
-static void end_send(struct translation *translation, const struct track *track,
+static void end_send(struct translation *translation, struct track *track,
                      const struct event *event, enum record_type type) {
     uint64_t key = key_in_process(translation, event, event->message.request);
     if (!translation->pairing || !g_hash_table_remove(translation->left_out, &key))
@@ -104,7 +115,7 @@ void translate_message(struct translation *translation, struct track *track,
     else if (event->kind == EVENT_RECEIVE_UNDONE || would_mislead(translation, event))
         emit_request(translation, track, RECORD_CANCELLED, request);
     else
-        fill_message(relay_reserve(&translation->relay, 2), track, RECORD_RECEIVE, &event->message);
+        emit_message(translation, track, RECORD_RECEIVE, &event->message);
 }
 
 static OTF2_CollectiveRoot root_of(const struct collective_event *collective) {
@@ -118,15 +129,15 @@ static OTF2_CollectiveRoot root_of(const struct collective_event *collective) {
                                                          : OTF2_COLLECTIVE_ROOT_NONE;
 }
 
-static void end_collective(struct translation *translation, const struct track *track,
+static void end_collective(struct translation *translation, struct track *track,
                            const struct collective_event *collective) {
     enum litl_collective operation = collective->operation;
     bool among_neighbours =
         operation >= LITL_NEIGHBOR_ALLGATHER && operation <= LITL_NEIGHBOR_ALLTOALLW;
-    union record_slot *slot = emit(
+    emit_detailed(
         translation, track, among_neighbours ? RECORD_NEIGHBOURHOOD_END : RECORD_COLLECTIVE_END,
-        collective->communicator->index, root_of(collective), collectives[operation].operation);
-    add_detail(slot, collective->sent, collective->received, collective->request);
+        collective->communicator->index, root_of(collective), collectives[operation].operation,
+        (struct record_detail){collective->sent, collective->received, collective->request});
 }
 
 void translate_collective(struct translation *translation, struct track *track,

@@ -12,15 +12,6 @@ static OTF2_ErrorCode write_plain(OTF2_EvtWriter *writer, OTF2_AttributeList *at
                                   const struct record *record) {
     uint32_t subject = record->subject, number = record->number;
     switch (record->type) {
-    case RECORD_ENTER:
-        OTF2_AttributeList_AddSourceCodeLocationRef(attributes, ATTRIBUTE_SITE, number);
-        return WRITE(Enter, subject);
-    case RECORD_LEAVE:
-        return WRITE(Leave, subject);
-    case RECORD_ACQUIRE:
-        return WRITE(ThreadAcquireLock, record->mode, subject, number);
-    case RECORD_RELEASE:
-        return WRITE(ThreadReleaseLock, record->mode, subject, number);
     case RECORD_PROGRAM_BEGIN:
         return WRITE(ProgramBegin, subject, 0, NULL);
     case RECORD_PROGRAM_END:
@@ -114,11 +105,10 @@ static OTF2_ErrorCode write_detailed(OTF2_EvtWriter *writer, OTF2_AttributeList 
     }
 }
 
-// No result is looked at, since the library's error callback ends the conversion.
-void record_write(OTF2_EvtWriter *writer, OTF2_AttributeList *attributes,
-                  const union record_slot *slot) {
-    if (record_slots(slot) == 1)
-        write_plain(writer, attributes, &slot->record);
+void record_write_rare(OTF2_EvtWriter *writer, OTF2_AttributeList *attributes,
+                       const struct record *record, const struct record_detail *detail) {
+    if (record_has_detail(record))
+        write_detailed(writer, attributes, record, detail);
     else
-        write_detailed(writer, attributes, &slot->record, &slot[1].detail);
+        write_plain(writer, attributes, record);
 }

@@ -1,13 +1,12 @@
-// An OTF2 event that is decided but not yet written: small enough to pass between threads and to
-// wait on disk until its location gets a writer.
+// An OTF2 event that is decided but not yet written: it may have to wait, in memory or on disk,
+// until its location gets a writer.
 #pragma once
 
 #include <otf2/otf2.h>
+#include <stdbool.h>
 
 // With the `subject`, `number` and `mode` of each, and then its `bytes`, `extra` and `id`.
 enum record_type {
-    RECORD_PAUSE,                                  // no event: the location has no more for a while
-    RECORD_CLOSE,                                  // no event: the location is whole
     RECORD_ENTER,                                  // region, source code location
     RECORD_LEAVE,                                  // region
     RECORD_ACQUIRE,                                // lock, order, paradigm
@@ -49,25 +48,18 @@ enum record_type {
 
 struct record {
     uint64_t time;
-    uint32_t location;
     uint32_t subject;
     uint32_t number;
-    uint8_t type;
-    uint8_t mode;
+    uint32_t type;
+    uint32_t mode;
 };
 
 struct record_detail {
     uint64_t bytes, extra, id;
 };
 
-// Records lie in arrays of these, each followed by its detail where it has one.
-union record_slot {
-    struct record record;
-    struct record_detail detail;
-};
-
-static inline unsigned record_slots(const union record_slot *slot) {
-    return slot->record.type >= RECORD_FIRST_WITH_DETAIL ? 2 : 1;
+static inline bool record_has_detail(const struct record *record) {
+    return record->type >= RECORD_FIRST_WITH_DETAIL;
 }
 
 enum record_attribute {
@@ -78,6 +70,30 @@ enum record_attribute {
     ATTRIBUTE_COUNT,
 };
 
-// `attributes` is empty before and after.
-void record_write(OTF2_EvtWriter *writer, OTF2_AttributeList *attributes,
-                  const union record_slot *slot);
+void record_write_rare(OTF2_EvtWriter *writer, OTF2_AttributeList *attributes,
+                       const struct record *record, const struct record_detail *detail);
+
+// `attributes` is empty before and after. Inline, so that a known frequent type costs no switch.
+// No result needs a look, since the library's error callback ends the conversion.
+static inline void record_write(OTF2_EvtWriter *writer, OTF2_AttributeList *attributes,
+                                const struct record *record, const struct record_detail *detail) {
+    switch (record->type) {
+    case RECORD_ENTER:
+        OTF2_AttributeList_AddSourceCodeLocationRef(attributes, ATTRIBUTE_SITE, record->number);
+        OTF2_EvtWriter_Enter(writer, attributes, record->time, record->subject);
+        break;
+    case RECORD_LEAVE:
+        OTF2_EvtWriter_Leave(writer, NULL, record->time, record->subject);
+        break;
+    case RECORD_ACQUIRE:
+        OTF2_EvtWriter_ThreadAcquireLock(writer, NULL, record->time, record->mode, record->subject,
+                                         record->number);
+        break;
+    case RECORD_RELEASE:
+        OTF2_EvtWriter_ThreadReleaseLock(writer, NULL, record->time, record->mode, record->subject,
+                                         record->number);
+        break;
+    default:
+        record_write_rare(writer, attributes, record, detail);
+    }
+}

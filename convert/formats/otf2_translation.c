@@ -21,8 +21,8 @@ static OTF2_CommRef contingent_of(struct translation *translation, const struct 
     return crew->contingent;
 }
 
-static void emit_about(struct translation *translation, const struct track *track,
-                       enum record_type type, const struct thread *thread) {
+static void emit_about(struct translation *translation, struct track *track, enum record_type type,
+                       const struct thread *thread) {
     emit(translation, track, type, contingent_of(translation, thread), thread->number,
          track_of(translation, thread)->joined);
 }
@@ -36,7 +36,7 @@ static void begin_thread(struct translation *translation, struct track *track,
     struct thread *thread = event->thread;
     struct catalogue *catalogue = translation->catalogue;
     catalogue->begin = MIN(catalogue->begin, event->time);
-    track->location = catalogue_add_thread(catalogue, thread);
+    track->location.id = catalogue_add_thread(catalogue, thread);
     track->stage = TRACK_LIVE;
     track->created = event->other_thread != NULL;
     translation->crews[thread->process->index].live_threads++;
@@ -47,7 +47,8 @@ static void begin_thread(struct translation *translation, struct track *track,
         emit_about(translation, track, RECORD_THREAD_BEGIN, thread);
 }
 
-static void close_thread(void *thread, void *translation) {
+static void close_thread(void *thread, void *state) {
+    struct translation *translation = state;
     struct track *track = track_of(translation, thread);
     if (track->stage != TRACK_ENDED)
         return;
@@ -56,7 +57,7 @@ static void close_thread(void *thread, void *translation) {
         emit_about(translation, track, RECORD_THREAD_END, thread);
     if (is_first(thread))
         emit(translation, track, RECORD_PROGRAM_END, 0, 0, 0);
-    emit(translation, track, RECORD_CLOSE, 0, 0, 0);
+    location_close(translation->locations, &track->location);
 }
 
 // OTF2's ThreadEnd says whether a ThreadWait exists, so it waits for the join or the process's end.
@@ -66,7 +67,7 @@ static void end_thread(struct translation *translation, struct track *track,
     translation->catalogue->end = MAX(translation->catalogue->end, event->time);
     track->stage = TRACK_ENDED;
     if (track->created && !track->joined) {
-        emit(translation, track, RECORD_PAUSE, 0, 0, 0);
+        location_pause(translation->locations, &track->location);
         crew->unjoined = g_slist_prepend(crew->unjoined, event->thread);
     } else {
         close_thread(event->thread, translation);
@@ -77,7 +78,7 @@ static void end_thread(struct translation *translation, struct track *track,
     }
 }
 
-static void join_thread(struct translation *translation, const struct track *track,
+static void join_thread(struct translation *translation, struct track *track,
                         const struct event *event) {
     refine_role(translation, event, OTF2_REGION_ROLE_WRAPPER, OTF2_REGION_ROLE_THREAD_WAIT);
     struct track *other = track_of(translation, event->other_thread);
@@ -88,45 +89,54 @@ static void join_thread(struct translation *translation, const struct track *tra
     emit_about(translation, track, RECORD_THREAD_WAIT, event->other_thread);
 }
 
-static void leave_call(struct translation *translation, const struct track *track,
-                       const struct event *event) {
+// Brings the event's track up to its time.
+static inline struct track *advance(struct translation *translation, const struct event *event) {
+    struct track *track = track_of(translation, event->thread);
+    if (G_UNLIKELY(track->holds_send))
+        translate_held_send(translation, track, event);
+    track->time = event->time;
+    return track;
+}
+
+// The frequent events have listeners of their own, which spares them a switch.
+static void on_enter(void *translation, const struct event *event) {
+    const struct site *site = event->call->site;
+    emit(translation, advance(translation, event), RECORD_ENTER, site->function->index, site->index,
+         0);
+}
+
+static void on_leave(void *translation, const struct event *event) {
+    struct track *track = advance(translation, event);
     const struct leave_event *leave = &event->leave;
     unsigned region = event->call->site->function->index;
     if (G_LIKELY(leave->calls == 1 && leave->end == CALL_RETURNED))
         emit(translation, track, RECORD_LEAVE, region, 0, 0);
     else
-        add_detail(emit(translation, track, RECORD_NOTED_LEAVE, region, 0, leave->end), 0,
-                   leave->calls, 0);
+        emit_detailed(translation, track, RECORD_NOTED_LEAVE, region, 0, leave->end,
+                      (struct record_detail){0, leave->calls, 0});
 }
 
-static void use_lock(struct translation *translation, const struct track *track,
-                     const struct event *event, enum record_type type) {
+static inline void use_lock(struct translation *translation, const struct event *event,
+                            enum record_type type) {
+    struct track *track = advance(translation, event);
     const struct region *region = region_of(translation, event);
     emit(translation, track, type, event->lock.lock->index, event->lock.order,
          region ? region->paradigm : OTF2_PARADIGM_PTHREAD);
 }
 
-static void on_event(void *state, const struct event *event) {
+static void on_acquire(void *translation, const struct event *event) {
+    use_lock(translation, event, RECORD_ACQUIRE);
+}
+
+static void on_release(void *translation, const struct event *event) {
+    use_lock(translation, event, RECORD_RELEASE);
+}
+
+static void on_other(void *state, const struct event *event) {
     struct translation *translation = state;
-    struct track *track = track_of(translation, event->thread);
-    if (G_UNLIKELY(track->holds_send))
-        translate_held_send(translation, track, event);
-    uint64_t previous = track->time;
-    track->time = event->time;
+    uint64_t previous = track_of(translation, event->thread)->time;
+    struct track *track = advance(translation, event);
     switch (event->kind) {
-    case EVENT_ENTER:
-        emit(translation, track, RECORD_ENTER, event->call->site->function->index,
-             event->call->site->index, 0);
-        break;
-    case EVENT_LEAVE:
-        leave_call(translation, track, event);
-        break;
-    case EVENT_ACQUIRE:
-        use_lock(translation, track, event, RECORD_ACQUIRE);
-        break;
-    case EVENT_RELEASE:
-        use_lock(translation, track, event, RECORD_RELEASE);
-        break;
     case EVENT_THREAD_BEGIN:
         begin_thread(translation, track, event);
         break;
@@ -162,6 +172,21 @@ static void on_event(void *state, const struct event *event) {
     }
 }
 
+static void play(struct translation *translation, struct trace *trace) {
+    uint32_t frequent =
+        EVENT_BIT(ENTER) | EVENT_BIT(LEAVE) | EVENT_BIT(ACQUIRE) | EVENT_BIT(RELEASE);
+    uint32_t unused = EVENT_BIT(LOCK_MISS) | EVENT_BIT(MATCH) | EVENT_BIT(UNMATCHED);
+    const struct listener listeners[] = {
+        {EVENT_BIT(ENTER), on_enter, translation},
+        {EVENT_BIT(LEAVE), on_leave, translation},
+        {EVENT_BIT(ACQUIRE), on_acquire, translation},
+        {EVENT_BIT(RELEASE), on_release, translation},
+        {~(frequent | unused), on_other, translation},
+    };
+    events_play(trace, translation->selection, translation->pairing ? PLAY_MERGED : PLAY_BY_PROCESS,
+                listeners, G_N_ELEMENTS(listeners));
+}
+
 // Ranks that played nothing still need their location, and readers refuse an archive without any.
 static void close_silent_locations(struct translation *translation) {
     GPtrArray *threads = translation->catalogue->threads;
@@ -169,13 +194,14 @@ static void close_silent_locations(struct translation *translation) {
         g_ptr_array_add(threads, NULL);
     for (unsigned i = 0; i < threads->len; i++)
         if (!threads->pdata[i] || track_of(translation, threads->pdata[i])->stage == TRACK_UNSEEN)
-            emit(translation, &(struct track){.location = i}, RECORD_CLOSE, 0, 0, 0);
+            location_close(translation->locations, &(struct location){.id = i});
 }
 
 void translation_run(struct trace *trace, const struct selection *selection,
                      struct pairing *pairing, struct catalogue *catalogue,
                      struct locations *locations) {
     struct translation translation = {
+        .locations = locations,
         .tracks = g_new0(struct track, trace->threads->len),
         .crews = g_new0(struct crew, trace->processes->len),
         .catalogue = catalogue,
@@ -186,12 +212,8 @@ void translation_run(struct trace *trace, const struct selection *selection,
                                                (GDestroyNotify)g_hash_table_unref),
         .handle_numbers = dense_new(sizeof(uint32_t)),
     };
-    uint32_t kinds = ~(EVENT_BIT(LOCK_MISS) | EVENT_BIT(MATCH) | EVENT_BIT(UNMATCHED));
-    relay_start(&translation.relay, locations);
-    events_play(trace, selection, pairing ? PLAY_MERGED : PLAY_BY_PROCESS,
-                &(struct listener){kinds, on_event, &translation}, 1);
+    play(&translation, trace);
     close_silent_locations(&translation);
-    relay_finish(&translation.relay);
     catalogue->begin = MIN(catalogue->begin, catalogue->end);
     g_free(translation.tracks);
     g_free(translation.crews);

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "convert/formats/otf2_catalogue.h"
-#include "convert/formats/otf2_relay.h"
+#include "convert/formats/otf2_locations.h"
 #include "convert/formats/pairing.h"
 
 // Writes and closes every location, and completes the catalogue. With a `pairing`, which may be
@@ -17,15 +17,16 @@ enum track_stage { TRACK_UNSEEN, TRACK_LIVE, TRACK_ENDED, TRACK_CLOSED };
 // The state of one thread.
 struct track {
     uint64_t time; // of its latest event
-    uint32_t location;
+    struct location location;
     enum track_stage stage;
     bool created, joined;
     bool holds_send;
-    union record_slot held_send[2];
+    struct record held_send;
+    struct record_detail held_detail;
 };
 
 struct translation {
-    struct relay relay;
+    struct locations *locations;
     struct track *tracks; // by thread
     struct crew *crews;   // by process
     struct catalogue *catalogue;
@@ -42,19 +43,18 @@ static inline struct track *track_of(const struct translation *translation,
     return &translation->tracks[thread->index];
 }
 
-// The record gets the track's time and location.
-static inline union record_slot *emit(struct translation *translation, const struct track *track,
-                                      enum record_type type, uint32_t subject, uint32_t number,
-                                      uint8_t mode) {
-    union record_slot *slot =
-        relay_reserve(&translation->relay, type >= RECORD_FIRST_WITH_DETAIL ? 2 : 1);
-    slot->record = (struct record){track->time, track->location, subject, number, type, mode};
-    return slot;
+// The record gets the track's time.
+static inline void emit(struct translation *translation, struct track *track, enum record_type type,
+                        uint32_t subject, uint32_t number, uint32_t mode) {
+    location_add(translation->locations, &track->location,
+                 (struct record){track->time, subject, number, type, mode}, NULL);
 }
 
-static inline void add_detail(union record_slot *slot, uint64_t bytes, uint64_t extra,
-                              uint64_t id) {
-    slot[1].detail = (struct record_detail){bytes, extra, id};
+static inline void emit_detailed(struct translation *translation, struct track *track,
+                                 enum record_type type, uint32_t subject, uint32_t number,
+                                 uint32_t mode, struct record_detail detail) {
+    location_add(translation->locations, &track->location,
+                 (struct record){track->time, subject, number, type, mode}, &detail);
 }
 
 // Of the call that an event lies in; NULL outside any.

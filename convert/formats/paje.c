@@ -55,7 +55,8 @@ static bool end_file(const char *directory, const char *name, GError **error) {
 
 static bool write_paje(struct trace *trace, const struct selection *selection, const char *path,
                        GError **error) {
-    static const struct chart_format format = {.time_of = seconds_of, .check = check_stream};
+    static const struct chart_format format = {
+        .begin = addContainer, .time_of = seconds_of, .check = check_stream};
     g_autofree char *directory = g_path_get_dirname(path), *name = g_path_get_basename(path);
     begin_file(directory);
     chart_draw(&format, trace, selection, path);
