@@ -1,0 +1,64 @@
+// What differs between the implementations. The module is built once for each, and is not linked
+// to it: so it loads into any process, and serves every library with the same binary interface.
+#pragma once
+
+#include "core/export.h"
+#include "litl/vocabulary.h"
+
+#include <mpi.h>
+#include <stdbool.h>
+
+#ifdef OPEN_MPI
+
+#define ABI_SONAME_END ".so.40"
+
+// Its predefined handles are the addresses of these variables.
+#define ABI_VARIABLES(X)   \
+    X(ompi_mpi_comm_world) \
+    X(ompi_mpi_comm_self)  \
+    X(ompi_mpi_comm_null)  \
+    X(ompi_mpi_datatype_null) X(ompi_mpi_info_null) X(ompi_mpi_op_no_op) X(ompi_request_null)
+#undef OMPI_PREDEFINED_GLOBAL
+#define OMPI_PREDEFINED_GLOBAL(type, variable) ((type)address_of_##variable)
+
+static inline uint64_t status_bytes(const MPI_Status *status) {
+    return status->_ucount;
+}
+
+static inline bool status_is_cancelled(const MPI_Status *status) {
+    return status->_cancelled;
+}
+
+#else
+
+#define ABI_SONAME_END ".so.12"
+#define ABI_VARIABLES(X)
+
+static inline uint64_t status_bytes(const MPI_Status *status) {
+    return (uint32_t)status->count_lo | (uint64_t)((uint32_t)status->count_hi_and_cancelled >> 1)
+                                            << 32;
+}
+
+static inline bool status_is_cancelled(const MPI_Status *status) {
+    return status->count_hi_and_cancelled & 1;
+}
+
+#endif
+
+#define DECLARE(variable) extern HIDDEN void *address_of_##variable;
+#define HIDDEN __attribute__((visibility("hidden")))
+ABI_VARIABLES(DECLARE)
+#undef DECLARE
+
+// A pointer in one implementation and an int in the other.
+#define HANDLE(handle) ((uint64_t)(uintptr_t)(handle))
+
+HAIRLINE_INLINE uint64_t peer_of(int rank) {
+    return (uint64_t)(rank == MPI_ANY_SOURCE  ? LITL_ANY
+                      : rank == MPI_PROC_NULL ? LITL_NOBODY
+                                              : rank);
+}
+
+HAIRLINE_INLINE uint64_t tag_of(int tag) {
+    return (uint64_t)(tag == MPI_ANY_TAG ? LITL_ANY : tag);
+}
