@@ -28,7 +28,7 @@ static bool read_window(int descriptor, uint64_t offset, struct litl_window *win
 // A window that has moved on meanwhile has left its chunk in the trace file.
 static bool has_moved_on(int descriptor, uint64_t offset, const struct litl_window *window) {
     struct litl_window again;
-    return !read_window(descriptor, offset, &again) || again.used < window->used ||
+    return !read_window(descriptor, offset, &again) || !again.active || again.used < window->used ||
            again.chunk.stream != window->chunk.stream ||
            again.chunk.sequence != window->chunk.sequence;
 }

@@ -81,8 +81,9 @@ struct thread *actors_thread_with_handle(struct play *play, const struct actor *
 void actors_create(struct play *play, struct actor *actor, uint64_t number) {
     struct thread *thread = threads_find(actor->thread->process, number);
     struct actor *created = thread ? &play->actors[thread->index] : NULL;
-    // In a damaged file, a thread without a beginning may have done anything from now on.
-    if (actor->image->file.problems && (!thread || threads_lacks_beginning(thread)))
+    // A thread that has lost its beginning may have done anything from now on.
+    const struct litl_image *file = &actor->image->file;
+    if ((file->problems || file->stop) && (!thread || threads_lacks_beginning(thread)))
         messages_lose(play, actor->thread->process);
     if (!created || created == actor || created->was_created)
         return;

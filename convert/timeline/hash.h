@@ -26,7 +26,10 @@ void hash_visit(const struct hash_table *table, void (*visit)(void *entry, void 
 
 static inline struct hash_entry **hash_bucket(const struct hash_table *table, uint64_t key,
                                               uint64_t scope) {
-    uint64_t hash = (key + scope * 0xd6e8feb86659fd93U) * 0x9e3779b97f4a7c15U;
+    // Addresses in one page get neighbouring buckets, which spares an array of locks most misses.
+    const uint64_t in_page = 0xfe0;
+    uint64_t hash = ((key & ~in_page) + scope * 0xd6e8feb86659fd93U) * 0x9e3779b97f4a7c15U;
+    hash += (key & in_page) >> 5 << (64 - table->bits);
     return &table->buckets[hash >> (64 - table->bits)];
 }
 

@@ -1,6 +1,7 @@
 #include "convert/timeline/hosts.h"
 
 #include "convert/timeline/image.h"
+#include "convert/timeline/order.h"
 
 #include <math.h>
 
@@ -38,8 +39,21 @@ static struct clock *clock_of(struct assignment *assignment, const struct litl_h
     return clock;
 }
 
+static bool has_damaged_header(const struct image *image) {
+    return image->file.problems & LITL_BAD_HEADER;
+}
+
+// The first clock is the one that the others are aligned to, so it should exchange messages.
+static int compare_precedence(const void *left, const void *right) {
+    const struct image *a = (*(struct process *const *)left)->image;
+    const struct image *b = (*(struct process *const *)right)->image;
+    return ORDER(has_damaged_header(a), has_damaged_header(b))
+        ?: ORDER(b->has_communicator, a->has_communicator) ?: ORDER(a->claim.rank, b->claim.rank);
+}
+
 // A damaged header is only believed where its host has no intact one.
-static void assign(struct assignment *assignment, struct image *image, bool is_damaged) {
+static void assign(struct assignment *assignment, struct image *image) {
+    bool is_damaged = has_damaged_header(image);
     const struct litl_header *header = &image->file.header;
     g_autofree char *named_host = image_host_in_name(image->file.path);
     struct clock *first_clock = g_hash_table_lookup(assignment->first_clocks, named_host);
@@ -78,13 +92,9 @@ void hosts_assign(struct trace *trace) {
     g_autoptr(GHashTable) clocks = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) firsts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     struct assignment assignment = {trace, hosts, clocks, firsts};
-    for (int is_damaged = 0; is_damaged <= 1; is_damaged++) {
-        for (unsigned i = 0; i < trace->processes->len; i++) {
-            struct image *image = ((struct process *)trace->processes->pdata[i])->image;
-            if (((image->file.problems & LITL_BAD_HEADER) != 0) == is_damaged)
-                assign(&assignment, image, is_damaged);
-        }
-    }
+    g_ptr_array_sort(trace->processes, compare_precedence);
+    for (unsigned i = 0; i < trace->processes->len; i++)
+        assign(&assignment, ((struct process *)trace->processes->pdata[i])->image);
     fit_clocks(trace);
 }
 

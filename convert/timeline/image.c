@@ -57,6 +57,9 @@ static void count_lost_calls(struct trace *trace, struct image *image) {
             definitions_function(image, file->tallies[i] >> LITL_TALLY_SHIFT);
         if (function)
             function->untimed_calls += calls;
+        image->lacks_messages |= file->stop == LITL_STOP_NONE && function &&
+                                 function->role >= LITL_ROLE_SEND &&
+                                 function->role <= LITL_ROLE_COLLECTIVE;
         lost += calls;
     }
     trace->lost_events += lost;
@@ -87,6 +90,15 @@ static void find_ticks_in_use(struct image *image) {
     image->last_ticks = MAX(image->last_ticks, image->first_ticks);
 }
 
+// After a stop, only a thread that ends still adds a chunk to the trace file.
+static void find_unstopped_ticks(struct image *image) {
+    for (size_t i = 0; i < image->file.extent_count; i++) {
+        const struct litl_extent *extent = &image->file.extents[i];
+        if (!extent->copy && !(extent->chunk.flags & LITL_CHUNK_LAST))
+            image->unstopped_ticks = MAX(image->unstopped_ticks, extent->chunk.last_ticks);
+    }
+}
+
 void image_read(struct trace *trace, struct image *image, struct progress *progress) {
     litl_image_index(&image->file, progress_advance, progress);
     image->read_at_ns = (uint64_t)g_get_real_time() * 1000;
@@ -94,6 +106,7 @@ void image_read(struct trace *trace, struct image *image, struct progress *progr
     definitions_read(trace, image);
     count_lost_calls(trace, image);
     find_ticks_in_use(image);
+    find_unstopped_ticks(image);
 }
 
 static bool is_on_this_machine(const struct litl_header *header) {

@@ -138,16 +138,18 @@ static inline unsigned pattern_of(const struct envelope *envelope) {
            (envelope->tag != LITL_ANY ? EXACT_TAG : 0);
 }
 
-static inline void unlink_send(struct matcher *matcher, struct send *send) {
-    TAILQ_REMOVE(&send->channel->sends, send, link);
-    send->channel->send_count--;
+static inline void unlink_send(struct matcher *matcher, struct channel *channel,
+                               struct send *send) {
+    TAILQ_REMOVE(&channel->sends, send, link);
+    channel->send_count--;
     send->channel = NULL;
     if (send->is_settled)
         pool_give_back(&matcher->send_pool, send);
 }
 
-// Either may be NULL, and the receive an abandoned one. Both are done with afterwards.
-static inline void report(struct matcher *matcher, struct send *send, struct receive *receive) {
+// Either end may be NULL, and the receive an abandoned one. `channel` is the send's.
+static inline void report(struct matcher *matcher, struct channel *channel, struct send *send,
+                          struct receive *receive) {
     struct match_event match = {0};
     if (receive) {
         match.receive = receive->end;
@@ -157,7 +159,7 @@ static inline void report(struct matcher *matcher, struct send *send, struct rec
     if (send) {
         match.send = send->end;
         match.bytes = send->bytes;
-        unlink_send(matcher, send);
+        unlink_send(matcher, channel, send);
     }
     if (match.send.thread || match.receive.thread)
         matcher->report(matcher->state, &match);
@@ -180,7 +182,7 @@ static void pair_up(struct matcher *matcher, struct channel *channel) {
         struct receive *receive = TAILQ_FIRST(&channel->ready);
         TAILQ_REMOVE(&channel->ready, receive, link);
         channel->ready_count--;
-        report(matcher, send, receive);
+        report(matcher, channel, send, receive);
     }
     close_if_empty(matcher, channel);
 }
@@ -210,9 +212,9 @@ bool matcher_settle(struct matcher *matcher, struct send *send, bool took_place)
         return false;
     }
     if (!took_place)
-        unlink_send(matcher, send);
+        unlink_send(matcher, channel, send);
     else if (channel == &matcher->strays)
-        report(matcher, send, NULL);
+        report(matcher, channel, send, NULL);
     pair_up(matcher, channel);
     return !took_place;
 }
@@ -260,7 +262,7 @@ static struct channel *wildcard_ahead(const struct matcher *matcher,
 static void take_turn(struct matcher *matcher, struct receive *receive) {
     const struct rank_state *rank = &matcher->ranks[receive->envelope.receiver];
     if (rank->receives_are_lost) {
-        report(matcher, NULL, receive);
+        report(matcher, NULL, NULL, receive);
         return;
     }
     struct channel *channel = rank->wildcards ? wildcard_ahead(matcher, receive) : NULL;
@@ -334,7 +336,7 @@ static void start_finishing(void *visited, void *state) {
     struct channel *channel = visited;
     channel->is_busy = true;
     while (pattern_of(&channel->envelope) != EXACT && channel->held.count > 0)
-        report(state, NULL, heap_pop(&channel->held));
+        report(state, NULL, NULL, heap_pop(&channel->held));
 }
 
 static void finish_channel(void *visited, void *state) {
@@ -352,7 +354,7 @@ static void finish_channel(void *visited, void *state) {
     }
     pair_up(matcher, channel);
     while (channel->send_count > 0)
-        report(matcher, TAILQ_FIRST(&channel->sends), NULL);
+        report(matcher, channel, TAILQ_FIRST(&channel->sends), NULL);
 }
 
 void matcher_finish(struct matcher *matcher) {

@@ -44,7 +44,7 @@ void messages_lose(struct play *play, const struct process *process) {
 // Whether it is known from the start that some of its messages are missing.
 static bool lacks_messages(const struct process *process) {
     const struct thread *first = process->threads->pdata[0];
-    return process->image->lacks_definitions ||
+    return process->image->lacks_definitions || process->image->lacks_messages ||
            (process->image->file.problems & ~LITL_BAD_HEADER &&
             (first->tid != process->pid || threads_lacks_beginning(first)));
 }

@@ -29,7 +29,7 @@ static void add_actor(struct merge *merge, struct actor *actor) {
     g_ptr_array_add(merge->actors, actor);
     if (!thread->source->streams) {
         static const struct litl_extent no_extent;
- static const struct litl_stream no_records = {.extents = &no_extent};
+        static const struct litl_stream no_records = {.extents = &no_extent};
         g_array_append_val(merge->strands,
                            ((struct strand){actor, &no_records, .time = thread->begin}));
         actor->open_streams++;

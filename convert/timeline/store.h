@@ -26,8 +26,10 @@ struct image {
     struct process *process; // NULL for an image that is left out
     struct clock *clock;
     uint64_t first_ticks, last_ticks;
-    uint64_t read_at_ns; // in real time, which time namespaces share
+    uint64_t read_at_ns;      // in real time, which time namespaces share
+    uint64_t unstopped_ticks; // if recording stopped early, it was after this
     bool lacks_definitions;
+    bool lacks_messages; // and nothing says from when on
 
     GArray *anchors;       // of struct litl_anchor
     GHashTable *functions; // by number

@@ -232,15 +232,31 @@ void strand_close(struct play *play, struct strand *strand) {
     play->open_streams--;
 }
 
+// A thread that was idle when recording stopped has lost nothing before that.
+static uint64_t time_of_cut(const struct strand *strand) {
+    const struct image *image = strand->actor->image;
+    if (image->file.problems)
+        return strand->time;
+    double ns = clock_ns(image->clock, image->unstopped_ticks);
+    return MAX(strand->time, clock_confine(ns, (double)image->process->end));
+}
+
 static bool end_strand(struct play *play, struct strand *strand) {
     strand_close(play, strand);
-    if (strand->stream->is_cut && !strand->actor->has_said_end)
-        actors_lose(play, strand->actor);
+    if (!strand->is_exhausted) {
+        if (!strand->stream->is_cut || strand->actor->has_said_end)
+            return false;
+        strand->is_exhausted = true;
+        strand->time = time_of_cut(strand);
+        return true;
+    }
+    play->event.time = strand->time;
+    actors_lose(play, strand->actor);
     return false;
 }
 
 bool strand_play(struct play *play, struct strand *strand, uint64_t last_time) {
-    if (G_UNLIKELY(!strand->reading) && !open_strand(play, strand))
+    if (G_UNLIKELY(!strand->reading) && (strand->is_exhausted || !open_strand(play, strand)))
         return end_strand(play, strand);
     struct actor *actor = strand->actor;
     struct reading *reading = strand->reading;

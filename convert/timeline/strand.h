@@ -7,7 +7,8 @@ struct strand {
     struct actor *actor;
     const struct litl_stream *stream;
     struct reading *reading; // NULL before and after
-    uint64_t time;           // of its next record
+    bool is_exhausted;
+    uint64_t time; // of its next record
 };
 
 // Plays all records up to and including `last_time`. Returns false once there is none left.

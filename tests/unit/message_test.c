@@ -101,6 +101,17 @@ static void messages_after_a_lost_chunk_stay_unmatched(void) {
     EXPECT_TEXT(finish(PAIRINGS), "10>15; ?>25; 30>?; ?>35");
 }
 
+static void an_idle_thread_loses_nothing_before_a_stop(void) {
+    start();
+    ENTER(forge_stream(ranks[0]->image, 0), 5, LITL_PLAIN);
+    forge_send(ranks[0], 10, FORGE_WORLD, 1);
+    forge_flush(ranks[0]);
+    forge_receive(ranks[1], 15, FORGE_WORLD, 0);
+    ranks[0]->image->live.stop = LITL_STOP_MAX_SIZE;
+    forge_end_all(ranks, RANKS, forge_kill);
+    EXPECT_TEXT(transcript_read(directory, PAIRINGS), "10>15");
+}
+
 static void no_message_arrives_before_it_left(void) {
     start();
     forge_send(ranks[0], 10, FORGE_WORLD, 1);
@@ -165,6 +176,7 @@ CU_TestInfo message_tests[] = {
     TEST(a_matched_probe_keeps_its_place_in_the_order),
     TEST(ends_outside_a_selection_are_not_unmatched),
     TEST(messages_after_a_lost_chunk_stay_unmatched),
+    TEST(an_idle_thread_loses_nothing_before_a_stop),
     TEST(no_message_arrives_before_it_left),
     TEST(a_hanging_collective_names_the_absent),
     TEST(a_hanging_wait_names_the_peer_that_has_not_sent),
