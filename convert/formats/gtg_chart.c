@@ -109,9 +109,11 @@ static void end_containers(const struct chart *chart, const struct alias *aliase
             destroyContainer(now(chart), aliases[i].text, type);
 }
 
-// Tools such as pj_dump show a thread's name without its process's.
+// Tools such as pj_dump show a thread without its process, so its name has the rank or the pid.
 static char *name_of_thread(const struct thread *thread) {
-    g_autofree char *name = g_strconcat(thread->process->label, " ", thread->name, NULL);
+    const struct process *process = thread->process;
+    g_autofree char *name = g_strdup_printf(
+        "%s [%u]", thread->name, process->rank == NO_RANK ? process->pid : (unsigned)process->rank);
     return quotable(name);
 }
 

@@ -15,6 +15,18 @@
 #define GTG_RESOLUTION "\nDTR186a0\n"
 #define TRUE_RESOLUTION "\nDTR3b9aca00\n"
 
+// GTG searches a list of all threads for each event.
+enum { MOST_THREADS = 10000 };
+
+static unsigned count_threads(const struct trace *trace, const struct selection *selection) {
+    unsigned count = 0;
+    for (unsigned i = 0; i < trace->threads->len; i++) {
+        const struct thread *thread = trace->threads->pdata[i];
+        count += selection_has(selection, thread->process) && thread->begin <= selection->to;
+    }
+    return count;
+}
+
 static double stretched(uint64_t nanoseconds) {
     return ((double)nanoseconds + 0.5) / GTG_STEPS_PER_SECOND;
 }
@@ -36,6 +48,12 @@ static bool write_otf(struct trace *trace, const struct selection *selection, co
                       GError **error) {
     static const struct chart_format format = {
         .declare = OTFDefineContainer, .begin = OTFStartContainer, .time_of = stretched};
+    unsigned threads = count_threads(trace, selection);
+    if (threads > MOST_THREADS)
+        return FAIL(
+            error,
+            "%u threads are more than the %d that OTF can take (OTF2 and Paje have no limit)",
+            threads, MOST_THREADS);
     g_autofree char *stem = g_build_filename(path, STEM, NULL);
     setTraceType(OTF);
     if (initTrace(stem, 0, GTG_FLAG_NONE) != TRACE_SUCCESS)
@@ -49,7 +67,7 @@ static bool write_otf(struct trace *trace, const struct selection *selection, co
 static bool wrote_otf(const char *path) {
     g_autofree char *definitions = g_build_filename(path, DEFINITIONS, NULL);
     return output_holds_only(path, STEM "\\.(otf|0\\.def|0\\.marker|[0-9a-f]+\\.events)") &&
-           output_is_signed(definitions);
+           output_is_signed(definitions, "DV");
 }
 
 const struct format otf_format = {

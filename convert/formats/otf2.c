@@ -52,7 +52,7 @@ static bool write_otf2(struct trace *trace, const struct selection *selection, c
 static bool wrote_otf2(const char *path) {
     g_autofree char *anchor = g_build_filename(path, ARCHIVE_NAME ".otf2", NULL);
     return output_holds_only(path, ARCHIVE_NAME "(\\.otf2|\\.def|/|/\\d+\\.(evt|def))") &&
-           output_is_signed(anchor);
+           output_is_signed(anchor, "");
 }
 
 const struct format otf2_format = {

@@ -15,7 +15,7 @@
 
 #define STAGING_PREFIX ".hairline-convert-"
 
-enum { SIGNED_BYTES = 256, WALK_DESCRIPTORS = 4 };
+enum { SIGNED_BYTES = 4096, WALK_DESCRIPTORS = 4 };
 
 // Leaves out staging directories, ours and those of killed conversions. NULL where unreadable.
 static GPtrArray *names_in(const char *directory) {
@@ -29,14 +29,15 @@ static GPtrArray *names_in(const char *directory) {
     return names;
 }
 
-bool output_is_signed(const char *file) {
+bool output_is_signed(const char *file, const char *opening) {
     int descriptor = open(file, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
     if (descriptor < 0)
         return false;
     char start[SIGNED_BYTES];
     ssize_t size = read(descriptor, start, sizeof start);
     close(descriptor);
-    return size > 0 && memmem(start, (size_t)size, OUTPUT_SIGNATURE, strlen(OUTPUT_SIGNATURE));
+    return size > (ssize_t)strlen(opening) && memcmp(start, opening, strlen(opening)) == 0 &&
+           memmem(start, (size_t)size, OUTPUT_SIGNATURE, strlen(OUTPUT_SIGNATURE));
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): no deeper than the pattern allows

@@ -23,8 +23,8 @@ void output_close(struct output *output);
 // Removes a draft, with all that it holds.
 void output_remove(const char *path);
 
-// For `format->wrote`.
-bool output_is_signed(const char *file);
+// For `format->wrote`. The file must also begin with `opening`.
+bool output_is_signed(const char *file, const char *opening);
 // Whether all that lies below `directory` is a plain file whose relative path matches the regular
 // expression, or a directory whose path matches with a slash added.
 bool output_holds_only(const char *directory, const char *pattern);

@@ -37,7 +37,8 @@ static void begin_file(const char *directory) {
     setTraceType(PAJE);
     require(initTrace(STEM, 0, GTG_FLAG_NONE) == TRACE_SUCCESS && fchdir(home) == 0);
     close(home);
-    AddComment(" " OUTPUT_SIGNATURE " " PACKAGE_VERSION);
+    // ViTE warns of a comment, so the signature is the name of an unused type.
+    addEventType(":signature", "0", OUTPUT_SIGNATURE " " PACKAGE_VERSION);
 }
 
 // Ending copies what has been written into the final file, and stops silently at a full disk.
@@ -63,9 +64,13 @@ static bool write_paje(struct trace *trace, const struct selection *selection, c
     return end_file(directory, name, error);
 }
 
+static bool wrote_paje(const char *path) {
+    return output_is_signed(path, "%EventDef");
+}
+
 const struct format paje_format = {
     .name = "paje",
     .suffix = ".trace",
     .write = write_paje,
-    .wrote = output_is_signed,
+    .wrote = wrote_paje,
 };
