@@ -36,7 +36,7 @@ static void add_absentees(struct inquiry *inquiry, const struct collective_event
     const struct play *play = inquiry->play;
     inquiry->awaited.communicator = collective->communicator;
     for (const struct membership *member = communicators_members(collective->communicator);
-         member && play->is_merged; member = member->next_member)
+         member && play->order != PLAY_BY_PROCESS; member = member->next_member)
         if (member->collectives < collective->sequence &&
             selection_has(play->selection, member->process) &&
             !play->is_out_of_step[member->process->index])
@@ -55,7 +55,7 @@ static void add_operations(struct inquiry *inquiry, const struct operation *oper
     for (; operation; operation = operation->next) {
         bool is_message = operation->kind == OPERATION_SEND || operation->kind == OPERATION_RECEIVE;
         if (is_message && (with_answered || !is_answered(inquiry->play, operation)))
-            add_peer(inquiry, operation->membership, operation->message.peer);
+            add_peer(inquiry, operation->membership, operation->peer);
         else if (operation->kind == OPERATION_COLLECTIVE)
             add_absentees(inquiry, &operation->collective);
     }

@@ -12,6 +12,12 @@ struct point {
     double ns;
 };
 
+// From one point to the next.
+struct line {
+    uint64_t ticks, end_ticks;
+    double ns, ns_per_tick;
+};
+
 #define POINT(points, i) g_array_index(points, struct point, i)
 #define ANCHOR(clock, i) g_array_index((clock)->anchors, struct litl_anchor, i)
 
@@ -92,15 +98,15 @@ void clock_fit(struct clock *clock, uint64_t first_ticks, uint64_t last_ticks,
     extend(clock->points, first_ticks, last_ticks);
 }
 
-struct clock_line clock_line_at(const struct clock *clock, uint64_t ticks) {
+static struct line line_at(const struct clock *clock, uint64_t ticks) {
     const struct point *points = &POINT(clock->points, 0);
     size_t count = clock->points->len;
     if (count == 1)
-        return (struct clock_line){points->ticks, UINT64_MAX, clock->origin_ns + points->ns, 1};
+        return (struct line){points->ticks, UINT64_MAX, clock->origin_ns + points->ns, 1};
     size_t after = order_count_up_to(&(struct point){.ticks = ticks}, points, count, sizeof *points,
                                      compare_points);
     after = CLAMP(after, 1, count - 1);
-    return (struct clock_line){
+    return (struct line){
         .ticks = points[after - 1].ticks,
         .end_ticks = after + 1 < count ? points[after].ticks : UINT64_MAX,
         .ns = clock->origin_ns + points[after - 1].ns,
@@ -109,8 +115,24 @@ struct clock_line clock_line_at(const struct clock *clock, uint64_t ticks) {
 }
 
 double clock_ns(const struct clock *clock, uint64_t ticks) {
-    struct clock_line line = clock_line_at(clock, ticks);
-    return clock_line_ns(&line, ticks);
+    struct line line = line_at(clock, ticks);
+    return line.ns + (double)(int64_t)(ticks - line.ticks) * line.ns_per_tick;
+}
+
+struct clock_stretch clock_stretch_from(const struct clock *clock, uint64_t ticks) {
+    // The product must fit 64 bits, and the slope's rounding stay far below a nanosecond.
+    const double unit = 0x1p32, longest_ns = 0x1p30, most_ticks = 0x1p26;
+    struct line line = line_at(clock, ticks);
+    double ns = fmin(fmax(clock_ns(clock, ticks), 0), CLOCK_LATEST_NS);
+    double slope = fmin(line.ns_per_tick, longest_ns);
+    uint64_t span = clock_confine(longest_ns / slope, most_ticks);
+    return (struct clock_stretch){
+        .ticks = ticks,
+        .span = MIN(span, line.end_ticks - ticks),
+        .ns = (uint64_t)ns,
+        .fraction = (uint64_t)((ns - floor(ns)) * unit),
+        .ns_per_tick = clock_confine(slope * unit, 4 * CLOCK_LATEST_NS),
+    };
 }
 
 // Gives the clock a point at every multiple of `step_ns`.

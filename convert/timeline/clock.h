@@ -16,10 +16,12 @@ struct clock {
     double origin_ns; // the trace's time from which the points count
 };
 
-// One straight piece of a clock, which holds for all ticks before `end_ticks`.
-struct clock_line {
-    uint64_t ticks, end_ticks;
-    double ns, ns_per_tick;
+// A short straight piece of a clock in fixed point. The merge of threads waits for each record's
+// time, and this yields it several times sooner than floating point.
+struct clock_stretch {
+    uint64_t ticks, span; // it holds for `span` ticks from `ticks` on
+    uint64_t ns;
+    uint64_t fraction, ns_per_tick; // in units of 2^-32 ns
 };
 
 struct clock *clock_new(unsigned index, struct host *host);
@@ -34,10 +36,11 @@ void clock_fit(struct clock *clock, uint64_t first_ticks, uint64_t last_ticks,
 // lie `step_ns` apart from time 0 on.
 void clock_correct(struct clock *clock, const double *corrections, size_t count, double step_ns);
 
-struct clock_line clock_line_at(const struct clock *clock, uint64_t ticks);
+struct clock_stretch clock_stretch_from(const struct clock *clock, uint64_t ticks);
 
-static inline double clock_line_ns(const struct clock_line *line, uint64_t ticks) {
-    return line->ns + (double)(int64_t)(ticks - line->ticks) * line->ns_per_tick;
+static inline uint64_t clock_stretch_ns(const struct clock_stretch *stretch, uint64_t ticks) {
+    return stretch->ns +
+           ((stretch->fraction + (ticks - stretch->ticks) * stretch->ns_per_tick) >> 32);
 }
 
 // Rounds down to a time between 0 and `latest`.

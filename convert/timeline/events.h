@@ -173,6 +173,7 @@ static inline bool selection_has(const struct selection *selection, const struct
 
 enum play_order {
     PLAY_MERGED,     // all processes in one time order
+    PLAY_LOOSELY,    // likewise but faster: a process may be some microseconds ahead of others
     PLAY_BY_PROCESS, // one process after the other; gives no MATCH and no UNMATCHED
 };
 

@@ -58,8 +58,8 @@ struct matcher {
     void *state;
 };
 
-static void init_channel(struct channel *channel, const struct envelope *envelope) {
-    channel->envelope = *envelope;
+static void init_channel(struct channel *channel, struct envelope envelope) {
+    channel->envelope = envelope;
     TAILQ_INIT(&channel->pending);
     channel->held = (struct heap){0};
     TAILQ_INIT(&channel->ready);
@@ -79,7 +79,7 @@ struct matcher *matcher_new(unsigned ranks, matcher_report *report, void *state)
         .state = state,
     };
     hash_init(&matcher->channels);
-    init_channel(&matcher->strays, &(struct envelope){0});
+    init_channel(&matcher->strays, (struct envelope){0});
     matcher->strays.is_busy = true;
     return matcher;
 }
@@ -98,22 +98,20 @@ void matcher_free(struct matcher *matcher) {
     g_free(matcher);
 }
 
-// A rank takes at most 25 bits with LITL_ANY, and a tag 34.
-static inline uint64_t key_of(const struct envelope *envelope) {
-    return (uint64_t)(envelope->tag + 1) << 25 | (unsigned)(envelope->sender + 1);
+static inline uint64_t key_of(struct envelope envelope) {
+    return (uint64_t)envelope.sender << 38 ^ (uint64_t)envelope.tag;
 }
 
-static inline uint64_t scope_of(const struct envelope *envelope) {
-    return (uint64_t)envelope->communicator << 32 | (unsigned)envelope->receiver;
+static inline uint64_t scope_of(struct envelope envelope) {
+    return (uint64_t)envelope.communicator << 32 | (unsigned)envelope.receiver;
 }
 
 static inline struct channel *find_channel(const struct matcher *matcher,
-                                           const struct envelope *envelope) {
+                                           struct envelope envelope) {
     return hash_find(&matcher->channels, key_of(envelope), scope_of(envelope));
 }
 
-static inline struct channel *open_channel(struct matcher *matcher,
-                                           const struct envelope *envelope) {
+static inline struct channel *open_channel(struct matcher *matcher, struct envelope envelope) {
     struct channel *channel = find_channel(matcher, envelope);
     if (!channel) {
         channel = pool_take(&matcher->channel_pool);
@@ -133,9 +131,9 @@ static inline void close_if_empty(struct matcher *matcher, struct channel *chann
     pool_give_back(&matcher->channel_pool, channel);
 }
 
-static inline unsigned pattern_of(const struct envelope *envelope) {
-    return (envelope->sender != LITL_ANY ? EXACT_SENDER : 0) |
-           (envelope->tag != LITL_ANY ? EXACT_TAG : 0);
+static inline unsigned pattern_of(struct envelope envelope) {
+    return (envelope.sender != LITL_ANY ? EXACT_SENDER : 0) |
+           (envelope.tag != LITL_ANY ? EXACT_TAG : 0);
 }
 
 static inline void unlink_send(struct matcher *matcher, struct channel *channel,
@@ -150,26 +148,22 @@ static inline void unlink_send(struct matcher *matcher, struct channel *channel,
 // Either end may be NULL, and the receive an abandoned one. `channel` is the send's.
 static inline void report(struct matcher *matcher, struct channel *channel, struct send *send,
                           struct receive *receive) {
-    struct match_event match = {0};
-    if (receive) {
-        match.receive = receive->end;
-        match.bytes = receive->bytes;
+    static const struct message_end missing;
+    if (send)
+        matcher->report(matcher->state, &send->end, receive ? &receive->end : &missing,
+                        send->bytes);
+    else if (receive->end.thread)
+        matcher->report(matcher->state, &missing, &receive->end, receive->bytes);
+    if (receive)
         pool_give_back(&matcher->receive_pool, receive);
-    }
-    if (send) {
-        match.send = send->end;
-        match.bytes = send->bytes;
+    if (send)
         unlink_send(matcher, channel, send);
-    }
-    if (match.send.thread || match.receive.thread)
-        matcher->report(matcher->state, &match);
 }
 
-// A send may still be cancelled, unless the receives leave none to spare.
 static inline bool is_certain(const struct matcher *matcher, const struct channel *channel,
                               const struct send *send) {
-    return send->is_settled || channel->ready_count >= channel->send_count ||
-           channel->ready_count > MOST_WAITING_RECEIVES || matcher->is_finishing;
+    return send->is_settled || channel->ready_count > MOST_WAITING_RECEIVES ||
+           matcher->is_finishing;
 }
 
 static void pair_up(struct matcher *matcher, struct channel *channel) {
@@ -187,20 +181,21 @@ static void pair_up(struct matcher *matcher, struct channel *channel) {
     close_if_empty(matcher, channel);
 }
 
-struct send *matcher_send(struct matcher *matcher, const struct envelope *envelope,
-                          struct message_end end, uint64_t bytes) {
-    bool is_stray = matcher->ranks[envelope->sender].sends_are_lost;
-    if (matcher->ranks[envelope->receiver].receives_are_lost) {
+struct send *matcher_send(struct matcher *matcher, struct envelope envelope,
+                          const struct message_end *end, uint64_t bytes) {
+    bool is_stray = matcher->ranks[envelope.sender].sends_are_lost;
+    if (matcher->ranks[envelope.receiver].receives_are_lost) {
         const struct channel *channel = find_channel(matcher, envelope);
         is_stray |= !channel || channel->ready_count == 0;
     }
     struct channel *channel = is_stray ? &matcher->strays : open_channel(matcher, envelope);
     struct send *send = pool_take(&matcher->send_pool);
-    *send = (struct send){.channel = channel, .end = end, .bytes = bytes};
+    send->channel = channel;
+    send->end = *end;
+    send->bytes = bytes;
+    send->is_settled = false;
     TAILQ_INSERT_TAIL(&channel->sends, send, link);
     channel->send_count++;
-    if (channel->ready_count > 0)
-        pair_up(matcher, channel);
     return send;
 }
 
@@ -219,10 +214,10 @@ bool matcher_settle(struct matcher *matcher, struct send *send, bool took_place)
     return !took_place;
 }
 
-struct receive *matcher_post(struct matcher *matcher, const struct envelope *envelope) {
+struct receive *matcher_post(struct matcher *matcher, struct envelope envelope) {
     struct receive *receive = pool_take(&matcher->receive_pool);
     receive->channel = NULL;
-    receive->envelope = *envelope;
+    receive->envelope = envelope;
     receive->begun = matcher->count++;
     receive->end = (struct message_end){0};
     receive->bytes = 0;
@@ -232,10 +227,10 @@ struct receive *matcher_post(struct matcher *matcher, const struct envelope *env
 void matcher_posted(struct matcher *matcher, struct receive *receive) {
     if (receive->channel)
         return;
-    receive->channel = open_channel(matcher, &receive->envelope);
+    receive->channel = open_channel(matcher, receive->envelope);
     receive->posted = matcher->count++;
     TAILQ_INSERT_TAIL(&receive->channel->pending, receive, link);
-    matcher->ranks[receive->envelope.receiver].wildcards += pattern_of(&receive->envelope) != EXACT;
+    matcher->ranks[receive->envelope.receiver].wildcards += pattern_of(receive->envelope) != EXACT;
 }
 
 static inline bool holds_back(const struct channel *channel, uint64_t begun) {
@@ -251,7 +246,7 @@ static struct channel *wildcard_ahead(const struct matcher *matcher,
         struct envelope envelope = receive->envelope;
         envelope.sender = pattern & EXACT_SENDER ? envelope.sender : LITL_ANY;
         envelope.tag = pattern & EXACT_TAG ? envelope.tag : LITL_ANY;
-        struct channel *channel = find_channel(matcher, &envelope);
+        struct channel *channel = find_channel(matcher, envelope);
         if (holds_back(channel, receive->begun))
             return channel;
     }
@@ -267,7 +262,7 @@ static void take_turn(struct matcher *matcher, struct receive *receive) {
     }
     struct channel *channel = rank->wildcards ? wildcard_ahead(matcher, receive) : NULL;
     if (!channel)
-        channel = open_channel(matcher, &receive->envelope);
+        channel = open_channel(matcher, receive->envelope);
     if (holds_back(channel, receive->begun)) {
         heap_push(&channel->held, receive->begun, receive);
         return;
@@ -283,7 +278,7 @@ static void resolve(struct matcher *matcher, struct receive *receive, bool took_
     if (channel) {
         TAILQ_REMOVE(&channel->pending, receive, link);
         matcher->ranks[channel->envelope.receiver].wildcards -=
-            pattern_of(&channel->envelope) != EXACT;
+            pattern_of(channel->envelope) != EXACT;
         channel->is_busy = true;
     }
     if (took_message)
@@ -299,10 +294,10 @@ static void resolve(struct matcher *matcher, struct receive *receive, bool took_
 }
 
 void matcher_receive(struct matcher *matcher, struct receive *receive, int sender, int64_t tag,
-                     struct message_end end, uint64_t bytes) {
+                     const struct message_end *end, uint64_t bytes) {
     receive->envelope.sender = sender;
     receive->envelope.tag = tag;
-    receive->end = end;
+    receive->end = *end;
     receive->bytes = bytes;
     resolve(matcher, receive, true);
 }
@@ -312,7 +307,7 @@ void matcher_cancel(struct matcher *matcher, struct receive *receive) {
 }
 
 void matcher_abandon(struct matcher *matcher, struct receive *receive) {
-    bool is_exact = pattern_of(&receive->envelope) == EXACT;
+    bool is_exact = pattern_of(receive->envelope) == EXACT;
     matcher->ranks[receive->envelope.receiver].receives_are_lost |= !is_exact;
     resolve(matcher, receive, is_exact);
 }
@@ -327,7 +322,7 @@ bool matcher_has_receive_for(const struct send *send) {
 }
 
 bool matcher_has_send_for(const struct matcher *matcher, const struct receive *receive) {
-    const struct channel *channel = find_channel(matcher, &receive->envelope);
+    const struct channel *channel = find_channel(matcher, receive->envelope);
     return channel && channel->send_count > channel->ready_count;
 }
 
@@ -335,7 +330,7 @@ bool matcher_has_send_for(const struct matcher *matcher, const struct receive *r
 static void start_finishing(void *visited, void *state) {
     struct channel *channel = visited;
     channel->is_busy = true;
-    while (pattern_of(&channel->envelope) != EXACT && channel->held.count > 0)
+    while (pattern_of(channel->envelope) != EXACT && channel->held.count > 0)
         report(state, NULL, NULL, heap_pop(&channel->held));
 }
 

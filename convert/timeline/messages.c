@@ -11,22 +11,23 @@ static inline bool is_shown(const struct message_end *end) {
     return end->thread && end->serial != HIDDEN;
 }
 
-static void report(void *state, const struct match_event *match) {
+static void report(void *state, const struct message_end *send, const struct message_end *receive,
+                   uint64_t bytes) {
     struct play *play = state;
-    unsigned ends = !!match->send.thread + !!match->receive.thread;
-    unsigned shown = is_shown(&match->send) + is_shown(&match->receive);
+    unsigned ends = !!send->thread + !!receive->thread;
+    unsigned shown = is_shown(send) + is_shown(receive);
     play->open_ends -= shown;
     if (shown < ends)
         return;
+    // Processors' counters may differ by a few ticks, and threads may race for messages.
+    uint64_t earliest = ends == 2 && !play->keeps_backward_messages ? send->time : 0;
     struct event event;
     event.kind = ends == 2 ? EVENT_MATCH : EVENT_UNMATCHED;
     event.time = play->event.time;
     event.thread = NULL;
     event.call = NULL;
-    event.match = *match;
-    // Processors' counters may differ by a few ticks, and threads may race for messages.
-    if (ends == 2 && !play->keeps_backward_messages)
-        event.match.receive.time = MAX(match->receive.time, match->send.time);
+    event.match = (struct match_event){
+        *send, {receive->thread, MAX(receive->time, earliest), receive->serial}, bytes};
     play_deliver(play, &event, event.kind);
 }
 
@@ -51,7 +52,7 @@ static bool lacks_messages(const struct process *process) {
 
 void messages_start(struct play *play) {
     const GPtrArray *ranks = play->trace->ranks;
-    if (play->is_merged && play->kinds & (EVENT_BIT(MATCH) | EVENT_BIT(UNMATCHED)))
+    if (play->order != PLAY_BY_PROCESS && play->kinds & (EVENT_BIT(MATCH) | EVENT_BIT(UNMATCHED)))
         play->matcher = matcher_new(ranks->len + 1, report, play);
     for (unsigned rank = 0; rank <= ranks->len; rank++) {
         const struct process *process = rank < ranks->len ? ranks->pdata[rank] : NULL;
@@ -83,12 +84,9 @@ static inline bool is_peer(const struct membership *membership, int64_t peer) {
     return (uint64_t)peer < membership->peers->size;
 }
 
-static inline void address(struct operation *operation, int64_t peer, int64_t tag) {
-    operation->message.peer = (int)peer;
-    operation->message.peer_rank =
-        peer == LITL_ANY ? NO_RANK : operation->membership->peers->ranks[peer];
-    operation->message.tag = (int)tag;
-    operation->tag = tag;
+static inline int peer_rank_of(const struct operation *operation) {
+    return operation->peer == LITL_ANY ? NO_RANK
+                                       : operation->membership->peers->ranks[operation->peer];
 }
 
 static inline struct operation *add_message(struct play *play, struct actor *actor,
@@ -97,11 +95,10 @@ static inline struct operation *add_message(struct play *play, struct actor *act
                                             const uint64_t *fields, bool is_nonblocking) {
     struct operation *operation = operations_add(play, actor, kind, is_nonblocking);
     operation->membership = membership;
-    operation->message.communicator = membership->communicator;
-    operation->message.bytes = operation->message.serial = 0;
-    operation->message.request = is_nonblocking ? operation->age : 0;
+    operation->peer = (int64_t)fields[PEER];
+    operation->tag = (int64_t)fields[TAG];
+    operation->serial = operation->bytes = 0;
     operation->send = NULL;
-    address(operation, (int64_t)fields[PEER], (int64_t)fields[TAG]);
     return operation;
 }
 
@@ -109,16 +106,24 @@ static inline void emit(struct play *play, const struct operation *operation,
                         enum event_kind kind) {
     if (!operation->is_shown || !play_shows(play, kind))
         return;
-    play->event.message = operation->message;
+    play->event.message = (struct message_event){
+        .communicator = operation->membership->communicator,
+        .peer = (int)operation->peer,
+        .peer_rank = peer_rank_of(operation),
+        .tag = (int)operation->tag,
+        .bytes = operation->bytes,
+        .request = operation->is_nonblocking ? operation->age : 0,
+        .serial = operation->serial,
+    };
     play_emit(play, kind);
 }
 
 // Numbers a send or a receive that takes place now, and shows it.
 static inline struct message_end take_place(struct play *play, const struct actor *actor,
                                             struct operation *operation, enum event_kind kind) {
-    operation->message.serial = operation->is_shown ? play->serials++ : HIDDEN;
+    operation->serial = operation->is_shown ? play->serials++ : HIDDEN;
     emit(play, operation, kind);
-    return (struct message_end){actor->thread, play->event.time, operation->message.serial};
+    return (struct message_end){actor->thread, play->event.time, operation->serial};
 }
 
 struct operation *messages_send(struct play *play, struct actor *actor,
@@ -128,14 +133,15 @@ struct operation *messages_send(struct play *play, struct actor *actor,
         return NULL;
     struct operation *operation =
         add_message(play, actor, OPERATION_SEND, membership, fields, is_nonblocking);
-    operation->message.bytes = fields[BYTES];
+    operation->bytes = fields[BYTES];
     struct message_end end = take_place(play, actor, operation, EVENT_SEND);
-    int peer_rank = operation->message.peer_rank;
+    int peer_rank = peer_rank_of(operation);
     if (is_followed(play, peer_rank)) {
-        struct envelope envelope = {membership->communicator->index, membership->process->rank,
-                                    matched_rank(play, peer_rank), operation->tag};
+        struct envelope envelope =
+            ENVELOPE(membership->communicator->index, membership->process->rank,
+                     matched_rank(play, peer_rank), operation->tag);
         play->open_ends += operation->is_shown;
-        operation->send = matcher_send(play->matcher, &envelope, end, fields[BYTES]);
+        operation->send = matcher_send(play->matcher, envelope, &end, fields[BYTES]);
     }
     return operation;
 }
@@ -159,40 +165,41 @@ struct operation *messages_post(struct play *play, struct actor *actor,
     struct operation *operation =
         add_message(play, actor, OPERATION_RECEIVE, membership, fields, is_nonblocking);
     emit(play, operation, EVENT_RECEIVE_POST);
-    int peer_rank = operation->message.peer_rank;
+    int peer_rank = peer_rank_of(operation);
     if (is_followed(play, peer_rank)) {
-        struct envelope envelope = {membership->communicator->index,
-                                    peer == LITL_ANY ? LITL_ANY : matched_rank(play, peer_rank),
-                                    membership->process->rank, tag};
-        operation->receive = matcher_post(play->matcher, &envelope);
+        struct envelope envelope =
+            ENVELOPE(membership->communicator->index,
+                     peer == LITL_ANY ? LITL_ANY : matched_rank(play, peer_rank),
+                     membership->process->rank, tag);
+        operation->receive = matcher_post(play->matcher, envelope);
     }
     return operation;
 }
 
 // Returns false for a status that names no message.
 static inline bool take_status(struct operation *operation, const uint64_t *status) {
-    int64_t peer = operation->message.peer, tag = operation->tag;
+    int64_t peer = operation->peer, tag = operation->tag;
     peer = peer == LITL_ANY ? (int64_t)status[STATUS_PEER] : peer;
     tag = tag == LITL_ANY ? (int64_t)status[STATUS_TAG] : tag;
     if (!is_peer(operation->membership, peer) || !is_tag(tag))
         return false;
-    address(operation, peer, tag);
-    operation->message.bytes = status[STATUS_BYTES];
+    operation->peer = peer;
+    operation->tag = tag;
+    operation->bytes = status[STATUS_BYTES];
     return true;
 }
 
 static inline void receive(struct play *play, const struct actor *actor,
                            struct operation *operation) {
     // A request that began unseen cannot end in sight, but its message arrives.
-    if (!operation->is_shown)
-        operation->message.request = 0;
+    operation->is_nonblocking &= operation->is_shown;
     operation->is_shown = play->is_showing;
     struct message_end end = take_place(play, actor, operation, EVENT_RECEIVE);
-    const struct message_event *message = &operation->message;
-    if (operation->receive && is_followed(play, message->peer_rank)) {
+    int peer_rank = peer_rank_of(operation);
+    if (operation->receive && is_followed(play, peer_rank)) {
         play->open_ends += operation->is_shown;
-        matcher_receive(play->matcher, operation->receive, matched_rank(play, message->peer_rank),
-                        operation->tag, end, message->bytes);
+        matcher_receive(play->matcher, operation->receive, matched_rank(play, peer_rank),
+                        operation->tag, &end, operation->bytes);
     } else if (operation->receive) {
         matcher_cancel(play->matcher, operation->receive);
     }

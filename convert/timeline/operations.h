@@ -25,9 +25,9 @@ struct operation {
     const struct membership *membership;
     union {
         struct {
-            struct message_event message;
-            int64_t tag; // with LITL_PARTITIONED
-            union {      // NULL where the matcher does not follow it
+            int64_t peer, tag; // the tag with LITL_PARTITIONED
+            uint64_t serial, bytes;
+            union { // NULL where the matcher does not follow it
                 struct send *send;
                 struct receive *receive;
             };

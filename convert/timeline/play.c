@@ -7,6 +7,8 @@
 #include "convert/timeline/requests.h"
 #include "convert/timeline/strand.h"
 
+enum { LOOSE_LEAD_NS = 20 * 1000 };
+
 // Processes that are played in one time order.
 struct merge {
     struct play *play;
@@ -66,13 +68,13 @@ static void play_until(struct merge *merge, uint64_t last_time, bool while_ends_
             actors_end(play, heap_pop(turns));
             continue;
         }
-        uint64_t until = MIN(heap_second_key(turns) / 2, last_time);
+        struct strand *strand = turn.item;
+        uint64_t until = MIN(heap_second_key(turns) / 2 + strand->lead, last_time);
         if (G_UNLIKELY(while_ends_are_open)) {
             if (play->open_ends == 0)
                 return;
             until = MIN(until, turn.key / 2 + LONGEST_TURN_NS);
         }
-        struct strand *strand = turn.item;
         if (G_LIKELY(strand_play(play, strand, until)))
             heap_replace(turns, (struct heap_slot){record_turn(strand->time), strand});
         else
@@ -111,6 +113,13 @@ static void play_selection(struct merge *merge) {
     play_until(merge, play->trace->duration, true);
 }
 
+// The streams of one process keep their exact order, which its locks and requests depend on.
+static bool may_lead(const struct play *play, const struct thread *thread) {
+    const GSList *streams = thread->source->streams;
+    return play->order == PLAY_LOOSELY && thread->process->threads->len == 1 && streams &&
+           !streams->next;
+}
+
 static void play_processes(struct play *play, unsigned first, unsigned end) {
     g_autoptr(GPtrArray) actors = g_ptr_array_new();
     g_autoptr(GArray) strands = g_array_new(FALSE, FALSE, sizeof(struct strand));
@@ -123,6 +132,7 @@ static void play_processes(struct play *play, unsigned first, unsigned end) {
     }
     for (unsigned i = 0; i < strands->len; i++) {
         struct strand *strand = &g_array_index(strands, struct strand, i);
+        strand->lead = may_lead(play, strand->actor->thread) ? LOOSE_LEAD_NS : 0;
         heap_push(&merge.turns, record_turn(strand->time), strand);
     }
     play_selection(&merge);
@@ -177,7 +187,8 @@ static void finish(struct play *play) {
 }
 
 static void run(struct play *play, const char *activity) {
-    unsigned count = play->trace->processes->len, at_once = play->is_merged ? count : 1;
+    unsigned count = play->trace->processes->len,
+             at_once = play->order == PLAY_BY_PROCESS ? 1 : count;
     start(play, activity);
     for (unsigned first = 0; first < count && play->kinds; first += at_once)
         play_processes(play, first, first + at_once);
@@ -186,7 +197,7 @@ static void run(struct play *play, const char *activity) {
 
 void events_play(struct trace *trace, const struct selection *selection, enum play_order order,
                  const struct listener *listeners, size_t listener_count) {
-    struct play play = {.trace = trace, .selection = selection, .is_merged = order == PLAY_MERGED};
+    struct play play = {.trace = trace, .selection = selection, .order = order};
     sort_listeners(&play, listeners, listener_count);
     run(&play, "reading the trace");
 }
@@ -194,7 +205,7 @@ void events_play(struct trace *trace, const struct selection *selection, enum pl
 void play_unaligned(struct trace *trace, const struct listener *listener) {
     struct selection all = {.to = UINT64_MAX};
     struct play play = {
-        .trace = trace, .selection = &all, .is_merged = true, .keeps_backward_messages = true};
+        .trace = trace, .selection = &all, .order = PLAY_LOOSELY, .keeps_backward_messages = true};
     sort_listeners(&play, listener, 1);
     run(&play, "aligning the hosts' clocks");
 }

@@ -50,7 +50,7 @@ struct play {
     const struct selection *selection;
     uint32_t kinds;
     bool is_showing;
-    bool is_merged;
+    enum play_order order;
     bool keeps_backward_messages;
     struct actor *actors; // by thread
     bool *is_out_of_step; // by process: it has lost records, so its counts are behind

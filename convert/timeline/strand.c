@@ -18,8 +18,9 @@ struct resolved {
 };
 
 struct reading {
-    struct clock_line line; // it also ends where an object is unloaded
-    double latest_ns;
+    struct clock_stretch stretch; // it ends at `unload_ticks` at the latest
+    uint64_t unload_ticks;        // when `resolved` becomes stale
+    uint64_t latest_time;
     const struct litl_extent *resumed_in; // the chunk that follows the latest loss
     struct litl_cursor cursor;
     struct resolved resolved[LITL_TOKENS + 1];
@@ -30,13 +31,16 @@ static void report_malformed(struct play *play, struct actor *actor) {
     actors_lose(play, actor);
 }
 
-static void turn_line(struct strand *strand) {
+static void begin_stretch(struct strand *strand) {
     struct reading *reading = strand->reading;
     const struct image *image = strand->actor->image;
-    uint64_t ticks = reading->cursor.decoder.ticks;
-    reading->line = clock_line_at(image->clock, ticks);
-    reading->line.end_ticks = MIN(reading->line.end_ticks, objects_next_unload(image, ticks));
-    memset(reading->resolved, 0, reading->cursor.decoder.tokens_in_use * sizeof *reading->resolved);
+    const struct litl_decoder *decoder = &reading->cursor.decoder;
+    if (decoder->ticks >= reading->unload_ticks) {
+        reading->unload_ticks = objects_next_unload(image, decoder->ticks);
+        memset(reading->resolved, 0, decoder->tokens_in_use * sizeof *reading->resolved);
+    }
+    reading->stretch = clock_stretch_from(image->clock, decoder->ticks);
+    reading->stretch.span = MIN(reading->stretch.span, reading->unload_ticks - decoder->ticks);
 }
 
 // Gets past the ends of pieces and chunks, and past losses.
@@ -74,10 +78,10 @@ static ALWAYS_INLINE bool advance(struct play *play, struct strand *strand,
     if (reading->cursor.decoded.changed)
         inherit(reading);
     uint64_t ticks = reading->cursor.decoder.ticks;
-    if (G_UNLIKELY(ticks >= reading->line.end_ticks))
-        turn_line(strand);
-    uint64_t time = clock_confine(clock_line_ns(&reading->line, ticks), reading->latest_ns);
-    strand->time = MAX(strand->time, time);
+    if (G_UNLIKELY(ticks - reading->stretch.ticks >= reading->stretch.span))
+        begin_stretch(strand);
+    uint64_t time = clock_stretch_ns(&reading->stretch, ticks);
+    strand->time = CLAMP(time, strand->time, reading->latest_time);
     return true;
 }
 
@@ -125,7 +129,7 @@ static ALWAYS_INLINE void interpret(struct play *play, struct actor *actor, cons
 static void describe_fold(struct play *play, const struct reading *reading, const uint64_t *words) {
     enum { CALLS = LITL_FIELDS, SHORTEST, LONGEST };
     struct leave_event *leave = &play->event.leave;
-    double ns_per_tick = reading->line.ns_per_tick;
+    double ns_per_tick = (double)reading->stretch.ns_per_tick / 0x1p32;
     leave->calls = MAX(words[CALLS], 1);
     leave->longest = clock_confine((double)words[LONGEST] * ns_per_tick, (double)leave->longest);
     leave->shortest = clock_confine((double)words[SHORTEST] * ns_per_tick, (double)leave->longest);
@@ -212,8 +216,9 @@ static ALWAYS_INLINE void play_record(struct play *play, struct actor *actor,
 static bool open_strand(struct play *play, struct strand *strand) {
     struct actor *actor = strand->actor;
     struct reading *reading = strand->reading = g_new(struct reading, 1);
-    reading->line.end_ticks = 0;
-    reading->latest_ns = (double)actor->thread->process->end;
+    reading->stretch = (struct clock_stretch){0};
+    reading->unload_ticks = 0;
+    reading->latest_time = actor->thread->process->end;
     reading->resumed_in = NULL;
     litl_cursor_open(&reading->cursor, &actor->image->file, strand->stream,
                      play->open_streams++ < MANY_STREAMS ? LARGE_PIECE : SMALL_PIECE);

@@ -9,6 +9,7 @@ struct strand {
     struct reading *reading; // NULL before and after
     bool is_exhausted;
     uint64_t time; // of its next record
+    uint64_t lead; // how far it may get ahead of the others
 };
 
 // Plays all records up to and including `last_time`. Returns false once there is none left.

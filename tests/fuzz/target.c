@@ -92,8 +92,7 @@ static void discard(const GString *lines G_GNUC_UNUSED) {
 }
 
 static void analyse(struct trace *trace, const struct selection *selection, uint64_t choice) {
-    const char *broken =
-        audit_play(trace, selection, choice % 4 ? PLAY_MERGED : PLAY_BY_PROCESS, 0);
+    const char *broken = audit_play(trace, selection, choice / 96 % (PLAY_BY_PROCESS + 1), 0);
     if (broken)
         g_error("broken promise: %s", broken);
     FILE *nowhere = fopen("/dev/null", "we");

@@ -57,7 +57,7 @@ static void check_message(struct audit *audit, const struct event *event) {
 
 static void check_match(struct audit *audit, const struct event *event) {
     const struct message_end *send = &event->match.send, *receive = &event->match.receive;
-    PROMISE(audit, audit->order == PLAY_MERGED);
+    PROMISE(audit, audit->order != PLAY_BY_PROCESS);
     PROMISE(audit, !!send->thread + !!receive->thread == (event->kind == EVENT_MATCH ? 2 : 1));
     PROMISE(audit, event->kind != EVENT_MATCH || send->time <= receive->time);
     PROMISE(audit, !send->thread || count(audit, 'e', 0, send->serial, -1) == 0);

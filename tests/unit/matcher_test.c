@@ -9,14 +9,12 @@ enum { RANKS = 4, RECEIVER = 0 };
 static struct thread some_thread;
 static GString *reports;
 
-static struct message_end end(uint64_t serial) {
-    return (struct message_end){&some_thread, 0, serial};
-}
+#define END(serial) (&(struct message_end){&some_thread, 0, serial})
 
-static void write_report(void *state G_GNUC_UNUSED, const struct match_event *match) {
-    g_string_append_printf(reports, match->send.thread ? "%" PRIu64 ">" : "?>", match->send.serial);
-    g_string_append_printf(reports, match->receive.thread ? "%" PRIu64 " " : "? ",
-                           match->receive.serial);
+static void write_report(void *state G_GNUC_UNUSED, const struct message_end *send,
+                         const struct message_end *receive, uint64_t bytes G_GNUC_UNUSED) {
+    g_string_append_printf(reports, send->thread ? "%" PRIu64 ">" : "?>", send->serial);
+    g_string_append_printf(reports, receive->thread ? "%" PRIu64 " " : "? ", receive->serial);
 }
 
 static struct matcher *start(void) {
@@ -32,7 +30,7 @@ static const char *finish(struct matcher *matcher) {
 }
 
 static struct send *start_send(struct matcher *matcher, int sender, int64_t tag, uint64_t serial) {
-    return matcher_send(matcher, &(struct envelope){0, sender, RECEIVER, tag}, end(serial), 0);
+    return matcher_send(matcher, ENVELOPE(0, sender, RECEIVER, tag), END(serial), 0);
 }
 
 static void send(struct matcher *matcher, int sender, int64_t tag, uint64_t serial) {
@@ -40,7 +38,7 @@ static void send(struct matcher *matcher, int sender, int64_t tag, uint64_t seri
 }
 
 static struct receive *start_post(struct matcher *matcher, int sender, int64_t tag) {
-    return matcher_post(matcher, &(struct envelope){0, sender, RECEIVER, tag});
+    return matcher_post(matcher, ENVELOPE(0, sender, RECEIVER, tag));
 }
 
 static struct receive *post(struct matcher *matcher, int sender, int64_t tag) {
@@ -50,7 +48,7 @@ static struct receive *post(struct matcher *matcher, int sender, int64_t tag) {
 }
 
 static void receive(struct matcher *matcher, int sender, int64_t tag, uint64_t serial) {
-    matcher_receive(matcher, start_post(matcher, sender, tag), sender, tag, end(serial), 0);
+    matcher_receive(matcher, start_post(matcher, sender, tag), sender, tag, END(serial), 0);
 }
 
 static void receives_pair_in_post_order(void) {
@@ -58,9 +56,9 @@ static void receives_pair_in_post_order(void) {
     struct receive *first = post(matcher, 1, 7), *second = post(matcher, 1, 7);
     send(matcher, 1, 7, 1);
     send(matcher, 1, 7, 2);
-    matcher_receive(matcher, second, 1, 7, end(2), 0);
+    matcher_receive(matcher, second, 1, 7, END(2), 0);
     EXPECT_TEXT(reports->str, "");
-    matcher_receive(matcher, first, 1, 7, end(1), 0);
+    matcher_receive(matcher, first, 1, 7, END(1), 0);
     EXPECT_TEXT(finish(matcher), "1>1 2>2 |");
 }
 
@@ -72,7 +70,7 @@ static void a_wildcard_holds_back_only_what_it_could_take(void) {
     send(matcher, 1, 8, 3);
     receive(matcher, 1, 7, 2);
     receive(matcher, 1, 8, 3);
-    matcher_receive(matcher, wildcard, 1, 7, end(1), 0);
+    matcher_receive(matcher, wildcard, 1, 7, END(1), 0);
     EXPECT_TEXT(finish(matcher), "3>3 1>1 2>2 |");
 }
 
@@ -134,9 +132,9 @@ static void racing_threads_get_messages_as_they_complete(void) {
     matcher_posted(matcher, slow);
     matcher_posted(matcher, fast);
     send(matcher, 1, 7, 1);
-    matcher_receive(matcher, fast, 1, 7, end(1), 0);
+    matcher_receive(matcher, fast, 1, 7, END(1), 0);
     send(matcher, 1, 7, 2);
-    matcher_receive(matcher, slow, 1, 7, end(2), 0);
+    matcher_receive(matcher, slow, 1, 7, END(2), 0);
     EXPECT_TEXT(finish(matcher), "1>1 2>2 |");
 }
 
@@ -154,11 +152,11 @@ struct model {
     unsigned sent, received, paired;
 };
 
-static void check_pair(void *state, const struct match_event *match) {
+static void check_pair(void *state, const struct message_end *send,
+                       const struct message_end *receive, uint64_t bytes G_GNUC_UNUSED) {
     struct model *model = state;
-    CU_ASSERT(!match->receive.thread ||
-              (match->send.thread && match->send.serial == match->receive.serial));
-    model->paired += match->receive.thread != NULL;
+    CU_ASSERT(!receive->thread || (send->thread && send->serial == receive->serial));
+    model->paired += receive->thread != NULL;
 }
 
 static bool deliver(const struct model_message *message, struct model_message *receive) {
@@ -205,7 +203,7 @@ static void model_end_receive(struct model *model) {
     model->received += ended->number != 0;
     if (ended->number)
         matcher_receive(model->matcher, ended->handle, ended->sender, ended->tag,
-                        end(ended->number), 0);
+                        END(ended->number), 0);
     else
         matcher_cancel(model->matcher, ended->handle);
 }
@@ -250,7 +248,7 @@ static void many_outstanding_receives_complete_backwards(void) {
         send(matcher, 1, i / 4, i);
     }
     for (unsigned i = OUTSTANDING; i-- > 0;)
-        matcher_receive(matcher, receives[i], 1, i / 4, end(i), 0);
+        matcher_receive(matcher, receives[i], 1, i / 4, END(i), 0);
     CU_ASSERT_EQUAL(model.paired, OUTSTANDING);
     matcher_free(matcher);
 }

@@ -88,6 +88,7 @@ const char *transcript_of(struct trace *trace, const struct selection *selection
     static GString *text;
     text = text ? g_string_truncate(text, 0) : g_string_new(NULL);
     EXPECT_TEXT(audit_play(trace, selection, PLAY_BY_PROCESS, NULL) ?: "", "");
+    EXPECT_TEXT(audit_play(trace, selection, PLAY_LOOSELY, NULL) ?: "", "");
     struct listener listener = {kinds, write_event, text};
     EXPECT_TEXT(audit_play(trace, selection, PLAY_MERGED, &listener) ?: "", "");
     return text->str;
