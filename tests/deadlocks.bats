@@ -8,21 +8,25 @@ teardown() {
 end_job() {
     local pids
     mapfile -t pids < <(query '.ranks[].pid')
-    ((${#pids[@]})) || pids=("$job")
-    kill -KILL "${pids[@]}" || true
+    kill -KILL "${pids[@]}" 2>/dev/null || kill "$job" || true
     wait "$job" || true
     job=
 }
 
-# Waits until the threads of the job are in these calls, in the order of their processes.
-await_calls() {
-    local calls
+# await_answer FILTER ANSWER
+await_answer() {
+    local answer
     for _ in {1..1200}; do
-        calls=$(query '[.open_calls[].function] | join(" ")' 2>/dev/null)
-        [[ $calls == "$*" ]] && return
+        answer=$(query "$1" 2>/dev/null)
+        [[ $answer == "$2" ]] && return
         sleep 0.05
     done
-    same "$calls" "$*"
+    same "$answer" "$2"
+}
+
+# Waits until the threads of the job are in these calls, in the order of their processes.
+await_calls() {
+    await_answer '[.open_calls[].function] | join(" ")' "$*"
 }
 
 hang_threads() {
@@ -108,7 +112,7 @@ cycles_are() {
 @test "a collective waits for the ranks that have not reached it" {
     hang_ranks b-b- b-b- b-r0
     await_calls MPI_Barrier MPI_Barrier MPI_Recv
-    until [[ $(calls MPI_Barrier) == 5 ]]; do sleep 0.05; done
+    await_answer '.functions[] | select(.name == "MPI_Barrier").calls' 5
     same "$(query '.open_calls | map(.peers)')" '["2","2","0"]'
     cycles_are '[[0,2]]'
 }
@@ -123,6 +127,15 @@ cycles_are() {
     hang_ranks 'r*' r0 ''
     await_calls MPI_Recv MPI_Recv
     cycles_are '[]'
+}
+
+@test "a wait for either of two ranks is stuck only when both are" {
+    hang_ranks a1 r0 g-r0
+    await_calls MPI_Waitany MPI_Recv
+    same "$(query .deadlocks)" '[]'
+    touch go
+    await_calls MPI_Waitany MPI_Recv MPI_Recv
+    cycles_are '[[0,1]]'
 }
 
 @test "a message under way is no deadlock" {

@@ -17,17 +17,17 @@ def mpi_cases(mpi: str) -> dict[str, Case]:
     def exchange(binding: str) -> Case:
         return lambda lab: cost(lab, jobs.exchange(lab, lab.scaled(ROUNDS), mpi, binding), 5)
 
-    def awkward(form: str, ranks: int, factor: float) -> Case:
+    def awkward(form: str, rounds: int, ranks: int, factor: float) -> Case:
         return lambda lab: cost(
-            lab, jobs.awkward(lab, lab.scaled(ROUNDS), mpi, form, ranks), factor
+            lab, jobs.awkward(lab, lab.scaled(rounds), mpi, form, ranks), factor
         )
 
     return {
         f"mpi_exchange.{mpi}": exchange("c"),
         f"mpi_fortran.{mpi}": exchange("mpi"),
         f"mpi_f08.{mpi}": exchange("mpi_f08"),
-        f"mpi_outstanding.{mpi}": awkward("outstanding", 1, 5),
-        f"mpi_varied.{mpi}": awkward("varied", 2, 3),
+        f"mpi_outstanding.{mpi}": awkward("outstanding", ROUNDS, 1, 5),
+        f"mpi_varied.{mpi}": awkward("varied", 200_000, 2, 3),
         f"mpi_pingpong.{mpi}": lambda lab: cost(
             lab, jobs.pingpong(lab, lab.scaled(200_000), mpi), 4, runs=9
         ),

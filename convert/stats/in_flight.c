@@ -41,7 +41,7 @@ struct in_flight {
     GHashTable *channels;
     GHashTable **requests;     // of struct operation, by process
     struct blocking *blocking; // by thread
-    GArray *buffered;          // by site: sends below this size have returned before their receive
+    GArray *buffered;          // by site: sends below this size have ended before their receive
     struct sparse *prospects;
 };
 
@@ -112,9 +112,15 @@ static bool lacks_receive(const struct in_flight *flight, struct envelope messag
 }
 
 static void end_operation(struct in_flight *flight, struct operation *operation) {
-    if (operation->active && !operation->sends)
-        adjust(flight, operation->envelope, 0, -1);
+    if (!operation->active)
+        return;
     operation->active = false;
+    if (!operation->sends) {
+        adjust(flight, operation->envelope, 0, -1);
+    } else if (operation->site && lacks_receive(flight, operation->envelope)) {
+        uint64_t *buffered = DENSE_AT(flight->buffered, uint64_t, operation->site->index);
+        *buffered = MAX(*buffered, operation->bytes + 1);
+    }
 }
 
 static struct operation *blocking_slot(struct in_flight *flight, const struct event *event,
@@ -161,21 +167,12 @@ static void on_message(struct in_flight *flight, const struct event *event) {
         peer = LITL_NOBODY;
     struct envelope envelope = {(int)message->communicator->index, sends ? own : peer,
                                 sends ? peer : own, message->tag};
+    if (event->kind == EVENT_RECEIVE || event->kind == EVENT_SEND_UNDONE)
+        adjust(flight, envelope, -1, 0);
     if (event->kind == EVENT_SEND || event->kind == EVENT_RECEIVE_POST)
         begin(flight, event, sends, envelope);
     else
         end(flight, event, sends);
-    if (event->kind == EVENT_RECEIVE || event->kind == EVENT_SEND_UNDONE)
-        adjust(flight, envelope, -1, 0);
-}
-
-static void on_return(struct in_flight *flight, const struct event *event) {
-    struct operation *send = blocking_slot(flight, event, true);
-    if (send->active && send->site && lacks_receive(flight, send->envelope)) {
-        uint64_t *buffered = DENSE_AT(flight->buffered, uint64_t, send->site->index);
-        *buffered = MAX(*buffered, send->bytes + 1);
-    }
-    end_operation(flight, send);
 }
 
 static void on_event(void *state, const struct event *event) {
@@ -184,7 +181,7 @@ static void on_event(void *state, const struct event *event) {
     if (event->kind != EVENT_LEAVE)
         on_message(state, event);
     else if (event->leave.end != CALL_OPEN)
-        on_return(state, event);
+        end_operation(state, blocking_slot(state, event, true));
 }
 
 static bool is_starved(const struct in_flight *flight, const struct operation *operation) {

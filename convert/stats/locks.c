@@ -136,6 +136,17 @@ static int compare(const void *item, const void *other) {
     return larger_first(a->first.wait, b->first.wait) ?: larger_first(a->hold, b->hold);
 }
 
+// In an MPI job, the locks that libraries take once or twice on start-up would only distract.
+static void highlight(const GPtrArray *items, GPtrArray *picked) {
+    enum { FEW_ACQUISITIONS = 10 };
+    for (unsigned i = 0; i < items->len; i++) {
+        struct lock_sums *sums = items->pdata[i];
+        if (sums->first.wait || sums->first.acquisitions >= FEW_ACQUISITIONS ||
+            sums->lock->process->rank == NO_RANK)
+            g_ptr_array_add(picked, sums);
+    }
+}
+
 static struct row describe(struct trace *trace, const void *item) {
     const struct lock_sums *sums = item;
     const struct site *site = sums->first.site;
@@ -165,7 +176,8 @@ const struct analysis locks_analysis = {
                           {"rank", COLUMN_ID},
                           {"process", COLUMN_TEXT, COLUMN_NOT_IN_TEXT}},
               .describe = describe,
-              .compare = compare},
+              .compare = compare,
+              .highlight = highlight},
     .needs = {&open_calls_analysis},
     .state_size = sizeof(struct locks),
     .start = start,

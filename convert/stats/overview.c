@@ -74,10 +74,9 @@ static void write_caveats(const struct run_summary *run, FILE *out) {
 static GPtrArray *pick_items(const struct table *table, unsigned most) {
     if (!table->kind->highlight)
         return table_top(table, most);
-    GPtrArray *picked = g_ptr_array_new();
+    g_autoptr(GPtrArray) picked = g_ptr_array_new();
     table->kind->highlight(table->items, picked);
-    g_ptr_array_set_size(picked, (int)MIN(picked->len, most));
-    return picked;
+    return table_top(&(struct table){table->kind, table->trace, picked}, most);
 }
 
 // Returns whether it showed anything.

@@ -44,7 +44,7 @@ struct table_kind {
     struct column columns[MOST_COLUMNS + 1]; // up to the first without a name
     struct row (*describe)(struct trace *trace, const void *item);
     int (*compare)(const void *item, const void *other); // NULL to keep the items' order
-    // Picks the items that deserve the overview. Without it, the first ones do.
+    // Picks the items that deserve the overview; NULL for all.
     void (*highlight)(const GPtrArray *items, GPtrArray *picked);
 };
 

@@ -2,20 +2,26 @@
 //   rN  receives from rank N       r*  receives from any rank      wN  likewise, with MPI_Wait
 //   sN  sends to rank N            tN  sends with another tag      SN  sends synchronously
 //   pN  probes for rank N          b-  enters a barrier            g-  waits for a file named "go"
+//   aN  waits for rank N or the one after it, with MPI_Waitany
 // usage: hung_ranks STEPS_OF_RANK_0 STEPS_OF_RANK_1 ...
 #include <mpi.h>
 #include <unistd.h>
 
 static void take_step(char step, int peer) {
-    int number = 0;
-    MPI_Request request;
+    int number = 0, other_number, which;
+    MPI_Request requests[2];
     switch (step) {
     case 'r':
         MPI_Recv(&number, 1, MPI_INT, peer, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
         break;
     case 'w':
-        MPI_Irecv(&number, 1, MPI_INT, peer, 0, MPI_COMM_WORLD, &request);
-        MPI_Wait(&request, MPI_STATUS_IGNORE);
+        MPI_Irecv(&number, 1, MPI_INT, peer, 0, MPI_COMM_WORLD, requests);
+        MPI_Wait(requests, MPI_STATUS_IGNORE);
+        break;
+    case 'a':
+        MPI_Irecv(&number, 1, MPI_INT, peer, 0, MPI_COMM_WORLD, &requests[0]);
+        MPI_Irecv(&other_number, 1, MPI_INT, peer + 1, 0, MPI_COMM_WORLD, &requests[1]);
+        MPI_Waitany(2, requests, &which, MPI_STATUS_IGNORE);
         break;
     case 's':
     case 't':
