@@ -9,7 +9,7 @@ private_PROGRAMS =
 noinst_LIBRARIES =
 check_PROGRAMS =
 EXTRA_PROGRAMS =
-EXTRA_DIST =
+EXTRA_DIST = CHANGELOG.md LICENSE README.md dev doc examples
 
 if BUILD_CONVERT
 converter_sources =
