@@ -15,7 +15,7 @@ HAIRLINE_EXPORT void *hairline_dynamic_table(const struct link_map *object, long
 HAIRLINE_EXPORT ElfW(Sym) * hairline_symbol_in(const struct link_map *object, const char *name);
 
 // What a name would be bound to without this library. `superseded` asks for the older version.
-void *hairline_next_symbol(const char *name, bool superseded);
+HAIRLINE_EXPORT void *hairline_next_symbol(const char *name, bool superseded);
 void *hairline_libc_symbol(const char *name);
 
 // Whether another preloaded library stands between us and glibc's function of this name.

@@ -13,6 +13,7 @@ mpi_sources = \
 	modules/mpi/probes.c modules/mpi/spawn.c \
 	modules/mpi/communicators.c modules/mpi/communicators.h \
 	modules/mpi/datatypes.c modules/mpi/datatypes.h \
+	modules/mpi/own_locks.c modules/mpi/own_locks.h \
 	modules/mpi/rebind.c modules/mpi/rebind.h \
 	modules/mpi/stubs.c modules/mpi/stubs.h \
 	modules/mpi/world.c modules/mpi/world.h

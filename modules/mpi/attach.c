@@ -1,6 +1,7 @@
 // Finds the functions of functions.def in the MPI library and its Fortran bindings, and gives each
 // its hook or a stub.
 #include "core/symbol.h"
+#include "modules/mpi/own_locks.h"
 #include "modules/mpi/rebind.h"
 #include "modules/mpi/stubs.h"
 
@@ -155,6 +156,7 @@ static void notice(const struct link_map *object) {
         for (const struct link_map *earlier = object->l_prev; earlier; earlier = earlier->l_prev)
             rebind_references(earlier);
     rebind_references(object);
+    own_locks_hide(object);
 }
 
 HAIRLINE_EXPORT const struct hairline_plugin hairline_plugin = {attach, notice};

@@ -92,7 +92,8 @@ void rebind_forget(void) {
 
 // The bindings reach each other under further names for the same addresses, which stay as they are.
 static uintptr_t wrapper_for(uintptr_t real, const char *name) {
-    if (strncasecmp(name + (*name == 'P'), "mpi", 3) != 0)
+    if (real < lowest_real || real > highest_real ||
+        strncasecmp(name + (*name == 'P'), "mpi", 3) != 0)
         return 0;
     for (unsigned i = change_count; i-- > 0;)
         if (changes[i].real == real)
@@ -101,7 +102,7 @@ static uintptr_t wrapper_for(uintptr_t real, const char *name) {
 }
 
 static void rebind_table(const struct link_map *object, long table_tag, long size_tag,
-                         size_t skipped) {
+                         size_t skipped, rebind_rule *rule) {
     const ElfW(Rela) *table = hairline_dynamic_table(object, table_tag);
     const ElfW(Sym) *symbols = hairline_dynamic_table(object, DT_SYMTAB);
     const char *names = hairline_dynamic_table(object, DT_STRTAB);
@@ -115,8 +116,7 @@ static void rebind_table(const struct link_map *object, long table_tag, long siz
         void *slot = (void *)(object->l_addr + table[i].r_offset);
         uintptr_t value;
         memcpy(&value, slot, sizeof value);
-        if (value < lowest_real || value > highest_real ||
-            !(value = wrapper_for(value, names + symbol->st_name)))
+        if (!(value = rule(value, names + symbol->st_name)))
             continue;
         // A writable segment holds the pages that were protected after relocation.
         if (region.protection & PROT_WRITE || (uintptr_t)slot < region.start ||
@@ -130,7 +130,11 @@ static void rebind_table(const struct link_map *object, long table_tag, long siz
     protect(&region, 0);
 }
 
+void rebind_references_with(const struct link_map *object, rebind_rule *rule) {
+    rebind_table(object, DT_RELA, DT_RELASZ, hairline_dynamic_value(object, DT_RELACOUNT), rule);
+    rebind_table(object, DT_JMPREL, DT_PLTRELSZ, 0, rule);
+}
+
 void rebind_references(const struct link_map *object) {
-    rebind_table(object, DT_RELA, DT_RELASZ, hairline_dynamic_value(object, DT_RELACOUNT));
-    rebind_table(object, DT_JMPREL, DT_PLTRELSZ, 0);
+    rebind_references_with(object, wrapper_for);
 }
