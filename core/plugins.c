@@ -9,17 +9,17 @@
 
 #include <dlfcn.h>
 #include <string.h>
+#include <unistd.h>
 
 // By the module's index in the catalog.
 static const struct hairline_plugin *attached[32];
 
-static const struct hairline_plugin *load(const struct catalog_build *build) {
-    char path[2 * PATH_MAX];
-    catalog_build_path(build, process.library_directory, path, sizeof path);
-    void *handle = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-    if (!handle)
-        dlerror(); // the message is not the program's
-    return handle ? dlsym(handle, "hairline_plugin") : NULL;
+static void say_untraced(const struct catalog_module *module, const struct link_map *library,
+                         const char *cause, const char *detail) {
+    struct guard guard = guard_enter();
+    notice(NOTICE_UNTRACED_LIBRARY, "%s is not traced: %s %s %s; see `hairline modules`",
+           module->library, library->l_name[0] ? library->l_name : process.program, cause, detail);
+    guard_leave(guard);
 }
 
 static const struct hairline_plugin *attach(const struct catalog_module *module,
@@ -28,22 +28,24 @@ static const struct hairline_plugin *attach(const struct catalog_module *module,
     while (build->name && !(strcmp(build->module, module->name) == 0 &&
                             hairline_symbol_in(library, build->marker)))
         build++;
-    const struct hairline_plugin *plugin = build->name ? load(build) : NULL;
-    if (plugin && plugin->attach(library))
+    if (!build->name) {
+        say_untraced(module, library, "is an implementation", "that Hairline has no build for");
+        return NULL;
+    }
+    char path[2 * PATH_MAX];
+    catalog_build_path(build, process.library_directory, path, sizeof path);
+    if (access(path, F_OK) != 0) {
+        say_untraced(module, library, "needs a Hairline that was built with", build->title);
+        return NULL;
+    }
+    void *handle = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    const struct hairline_plugin *plugin = handle ? dlsym(handle, "hairline_plugin") : NULL;
+    if (!plugin)
+        say_untraced(module, library, "needs a module that does not load:", dlerror());
+    else if (plugin->attach(library))
         return plugin;
-
-    const char *path = library->l_name[0] ? library->l_name : process.program;
-    struct guard guard = guard_enter();
-    if (build->name && !plugin)
-        notice(NOTICE_UNTRACED_LIBRARY,
-               "%s is not traced: %s is %s, and Hairline was built without it; "
-               "see `hairline modules`",
-               module->library, path, build->title);
     else
-        notice(NOTICE_UNTRACED_LIBRARY,
-               "%s is not traced: Hairline has no build that matches %s; see `hairline modules`",
-               module->library, path);
-    guard_leave(guard);
+        say_untraced(module, library, "does not match the build for", build->title);
     return NULL;
 }
 

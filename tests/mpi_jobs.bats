@@ -168,12 +168,12 @@ runs_untraced() {
 
 @test "an unknown MPI runs unharmed, and one line says why it is not traced" {
     runs_untraced
-    contains "$stderr" 'no build that matches ./libother.so'
+    contains "$stderr" './libother.so is an implementation that Hairline has no build for'
 }
 
 @test "so does a known MPI with another binary interface" {
     runs_untraced -DMARKER=ompi_mpi_comm_world -Wl,-soname,libmpi.so.99
-    contains "$stderr" libmpi.so.99
+    contains "$stderr" 'libmpi.so.99 does not match the build for Open MPI'
 }
 
 @test "so does an MPI that this installation was built without" {
@@ -183,7 +183,7 @@ runs_untraced() {
     cp "$BUILD/lib/hairline/libhairline.so" copy/lib/hairline
     run -0 --separate-stderr "${mpirun[@]}" -np 2 copy/bin/hairline run -q ./ring 5
     same "$output/${#stderr_lines[@]}" 'sum 5/1'
-    contains "$stderr" 'is MPICH, and Hairline was built without it'
+    contains "$stderr" 'needs a Hairline that was built with MPICH'
     contains "$(copy/bin/hairline modules)" '--with-mpich='
 }
 
