@@ -2,6 +2,7 @@
 
 #include "convert/timeline/definitions.h"
 #include "convert/timeline/groups.h"
+#include "convert/timeline/links.h"
 #include "convert/timeline/order.h"
 
 struct shared_communicator {
@@ -18,12 +19,7 @@ struct identity {
 struct creation {
     const struct kept_definition *definition;
     struct membership *membership;
-    struct link *link; // once it has been announced
-};
-
-// Joins two groups that do not know each other's ranks.
-struct link {
-    struct group *sides[2];
+    struct link_side *side; // of a link, once it has been announced
 };
 
 // A process, which must sometimes wait for the other side of a link.
@@ -38,7 +34,8 @@ struct identification {
     struct trace *trace;
     struct groups groups;
     GHashTable *communicators; // by identity
-    GHashTable *links;         // likewise
+    GHashTable *sides;         // likewise
+    GPtrArray *undecided;      // sides
 };
 
 static GHashTable *new_identity_table(GDestroyNotify free_value) {
@@ -58,26 +55,25 @@ static uint64_t field(const struct creation *creation, enum litl_communicator_fi
     return creation->definition->numbers[which];
 }
 
-static struct link *announce_link(struct identification *work, struct creator *creator,
-                                  uint64_t key, struct group *local) {
-    g_autoptr(GBytes) name = count_occurrence(creator, (struct identity){.key = key});
-    struct link *link = g_hash_table_lookup(work->links, name);
-    if (!link) {
-        link = g_new0(struct link, 1);
-        g_hash_table_insert(work->links, g_steal_pointer(&name), link);
-    }
-    if (!link->sides[0])
-        link->sides[0] = local;
-    else if (!link->sides[1] && link->sides[0] != local)
-        link->sides[1] = local;
-    return link;
-}
-
-static struct group *other_side(const struct link *link, const struct group *local, uint64_t size) {
-    struct group *other = link->sides[0] == local   ? link->sides[1]
-                          : link->sides[1] == local ? link->sides[0]
-                                                    : NULL;
-    return other && other->size == size ? other : NULL;
+static struct link_side *announce_side(struct identification *work, struct creator *creator,
+                                       const struct creation *creation, struct group *local) {
+    uint64_t key = field(creation, LITL_COMMUNICATOR_KEY);
+    g_autoptr(GBytes) name = count_occurrence(
+        creator,
+        (struct identity){.origin = LITL_ORIGIN_LINK, .key = key, .groups = {(uintptr_t)local}});
+    struct link_side *side = g_hash_table_lookup(work->sides, name);
+    if (side)
+        return side;
+    side = g_new(struct link_side, 1);
+    *side = (struct link_side){
+        .key = key,
+        .remote_size = field(creation, LITL_COMMUNICATOR_REMOTE_SIZE),
+        .local = local,
+        .completed_ns = clock_ns(creator->image->clock, field(creation, LITL_COMMUNICATOR_TIME)),
+    };
+    g_hash_table_insert(work->sides, g_steal_pointer(&name), side);
+    g_ptr_array_add(work->undecided, side);
+    return side;
 }
 
 static struct group *remote_group(const struct membership *membership) {
@@ -116,9 +112,8 @@ static bool find_groups(struct identification *work, const struct image *image,
         origin == LITL_ORIGIN_BRIDGE || origin == LITL_ORIGIN_LINK
             ? parent->local
             : groups_take(groups, basis, &ranges, field(creation, LITL_COMMUNICATOR_LOCAL_SIZE));
-    if (origin == LITL_ORIGIN_LINK)
-        found[1] = other_side(creation->link, found[0], remote_size)
-                       ?: groups_run(groups, NO_RANK, remote_size);
+    if (creation->side)
+        found[1] = creation->side->remote ?: groups_run(groups, NO_RANK, remote_size);
     else if (remote_size > 0)
         found[1] = groups_take(groups, basis, &ranges, remote_size);
     return found[0] && (found[1] || remote_size == 0);
@@ -179,31 +174,23 @@ static struct membership *parent_of(struct image *image, const struct creation *
                               field(creation, LITL_COMMUNICATOR_ENTERED));
 }
 
-// Goes on until a link lacks its other side, which it accepts once if `gives_up`. Returns whether
-// it got anywhere.
-static bool advance(struct identification *work, struct creator *creator, bool gives_up) {
-    bool advanced = false;
-    for (; creator->done < creator->creations->len; creator->done++, advanced = true) {
+// Goes on until it meets a link that is undecided.
+static void advance(struct identification *work, struct creator *creator) {
+    for (; creator->done < creator->creations->len; creator->done++) {
         struct creation *creation =
             &g_array_index(creator->creations, struct creation, creator->done);
         const struct membership *parent = parent_of(creator->image, creation);
-        if (parent && field(creation, LITL_COMMUNICATOR_ORIGIN) == LITL_ORIGIN_LINK) {
-            if (!creation->link) {
-                creation->link = announce_link(
-                    work, creator, field(creation, LITL_COMMUNICATOR_KEY), parent->local);
-                advanced = true;
-            }
-            if (!creation->link->sides[1] && !gives_up)
-                break;
-            gives_up = false;
-        }
+        if (!creation->side && parent &&
+            field(creation, LITL_COMMUNICATOR_ORIGIN) == LITL_ORIGIN_LINK)
+            creation->side = announce_side(work, creator, creation, parent->local);
+        if (creation->side && !creation->side->is_decided)
+            return;
         struct group *found[2] = {NULL, NULL};
         if (find_groups(work, creator->image, creation, parent, found))
             join(work, creator, creation, parent ? parent->communicator : NULL, found);
         else if (!creator->image->lacks_definitions)
             definitions_report_malformed(work->trace, creator->image);
     }
-    return advanced;
 }
 
 static int compare_creations(const void *a, const void *b) {
@@ -232,36 +219,20 @@ static void clear_creator(void *cleared) {
     g_hash_table_unref(creator->occurrences);
 }
 
-static uint64_t waiting_since(const struct creator *creator) {
-    if (creator->done == creator->creations->len)
-        return UINT64_MAX;
-    const struct creation *link =
-        &g_array_index(creator->creations, struct creation, creator->done);
-    double ns = clock_ns(creator->image->clock, field(link, LITL_COMMUNICATOR_TIME));
-    return clock_confine(ns, CLOCK_LATEST_NS);
-}
-
-// When nobody can go on, the earliest of the waiting links has a side that was not traced.
 static void advance_all(struct identification *work, GArray *creators) {
     for (;;) {
-        bool advanced = false;
-        struct creator *earliest = NULL;
-        for (unsigned i = 0; i < creators->len; i++) {
-            struct creator *creator = &g_array_index(creators, struct creator, i);
-            advanced |= advance(work, creator, false);
-            if (waiting_since(creator) < (earliest ? waiting_since(earliest) : UINT64_MAX))
-                earliest = creator;
-        }
-        if (!earliest)
+        for (unsigned i = 0; i < creators->len; i++)
+            advance(work, &g_array_index(creators, struct creator, i));
+        if (work->undecided->len == 0)
             return;
-        if (!advanced)
-            advance(work, earliest, true);
+        links_decide(work->undecided);
     }
 }
 
 void communicators_identify(struct trace *trace) {
     g_autoptr(GHashTable) communicators = new_identity_table(NULL);
-    g_autoptr(GHashTable) links = new_identity_table(g_free);
+    g_autoptr(GHashTable) sides = new_identity_table(g_free);
+    g_autoptr(GPtrArray) undecided = g_ptr_array_new();
     g_autoptr(GArray) creators = g_array_new(FALSE, FALSE, sizeof(struct creator));
     g_array_set_clear_func(creators, clear_creator);
     for (unsigned i = 0; i < trace->processes->len; i++) {
@@ -271,7 +242,8 @@ void communicators_identify(struct trace *trace) {
         struct creator creator = list_creations(trace, image);
         g_array_append_val(creators, creator);
     }
-    struct identification work = {.trace = trace, .communicators = communicators, .links = links};
+    struct identification work = {
+        .trace = trace, .communicators = communicators, .sides = sides, .undecided = undecided};
     groups_init(&work.groups, trace);
     advance_all(&work, creators);
     groups_clear(&work.groups);

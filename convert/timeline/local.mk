@@ -18,6 +18,7 @@ converter_sources += \
 	convert/timeline/hosts.c convert/timeline/hosts.h \
 	convert/timeline/hull.c convert/timeline/hull.h \
 	convert/timeline/image.c convert/timeline/image.h \
+	convert/timeline/links.c convert/timeline/links.h \
 	convert/timeline/locks.c convert/timeline/locks.h \
 	convert/timeline/matcher.c convert/timeline/matcher.h \
 	convert/timeline/meanings.c convert/timeline/meanings.h \

@@ -96,6 +96,17 @@ static void a_spawned_world_is_numbered_on_and_linked(void) {
     CU_ASSERT_PTR_NULL(strchr(transcript_read(directory, PAIRINGS), '?'));
 }
 
+static void a_server_links_to_each_client_in_turn(void) {
+    directory = forge_directory();
+    for (unsigned rank = 0; rank < 3; rank++)
+        forge_world(ranks + rank, rank, 1);
+    CREATE(0, 10, FIRST, LITL_ORIGIN_LINK, FORGE_WORLD, 1, 1, 1);
+    CREATE(0, 20, SECOND, LITL_ORIGIN_LINK, FORGE_WORLD, 1, 1, 1);
+    CREATE(1, 21, FIRST, LITL_ORIGIN_LINK, FORGE_WORLD, 1, 1, 1);
+    CREATE(2, 11, FIRST, LITL_ORIGIN_LINK, FORGE_WORLD, 1, 1, 1);
+    EXPECT_TEXT(finish(3, true), "0 1 2 0|2 0|1 ");
+}
+
 static void a_link_to_an_untraced_side_has_unknown_members(void) {
     directory = forge_directory();
     forge_world(ranks, 0, 1);
@@ -135,6 +146,7 @@ CU_TestInfo communicator_tests[] = {
     TEST(a_reused_handle_means_the_latest_communicator),
     TEST(both_sides_of_an_intercommunicator_are_one),
     TEST(a_spawned_world_is_numbered_on_and_linked),
+    TEST(a_server_links_to_each_client_in_turn),
     TEST(a_link_to_an_untraced_side_has_unknown_members),
     TEST(two_launches_with_one_world_number_stay_apart),
     TEST(some_ranks_alone_can_be_read),
