@@ -100,11 +100,20 @@ refused() {
     same "$(query '([.ranks[].mpi_ns] | add) == ([.functions[].total_ns] | add)')" true
 }
 
+@test "the time that two threads spend in MPI together counts once" {
+    need mpirun.openmpi
+    compile mpicc.openmpi tests/programs/stats/overlap.c
+    mpirun.openmpi -np 1 hairline run -q -t mpi ./overlap
+    # shellcheck disable=SC2016 # the variables are jq's
+    same "$(query '(.ranks[0] | .mpi_ns - .setup_ns) as $once |
+        [.functions[] | select(.name | test("Ssend|Recv")).total_ns] | max <= $once and $once < add')" \
+        true
+}
+
 @test "messages of a rank without a trace are counted where they arrive" {
     trace_traffic 3
     same "$(query '.messages | map([.from, .to, .count])' --ranks 0)" \
         '[[0,1,1],[0,2,1],[1,0,1],[2,0,3]]'
-    need mpirun.openmpi
     mpirun.openmpi -np 1 hairline run -q -o part ./traffic : -np 2 ./traffic
     same "$(query '.messages | map([.from, .to, .count])' part)" \
         '[[0,1,1],[0,2,1],[1,0,1],[2,0,3]]'

@@ -24,4 +24,4 @@ converter_sources += \
 	convert/stats/stats.c convert/stats/stats.h \
 	convert/stats/study.c convert/stats/study.h \
 	convert/stats/table.c convert/stats/table.h \
-	convert/stats/traffic.h
+	convert/stats/traffic.c convert/stats/traffic.h

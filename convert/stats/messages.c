@@ -11,7 +11,7 @@ struct messages {
 static uint32_t start(void *state, struct study *study) {
     *(struct messages *)state =
         (struct messages){study, sparse_new(study, sizeof(struct pair_traffic))};
-    return TRAFFIC_EVENTS;
+    return traffic_events(study);
 }
 
 static void on_message(void *state, const struct event *event) {

@@ -19,7 +19,8 @@ struct rank_time {
 
 struct ranks {
     struct rank_time *processes;
-    bool *is_mpi; // by function
+    bool *is_mpi;       // by function
+    bool calls_overlap; // some rank has several threads
 };
 
 static uint32_t start(void *state, struct study *study) {
@@ -30,11 +31,18 @@ static uint32_t start(void *state, struct study *study) {
     for (unsigned i = 0; i < trace->functions->len; i++)
         ranks->is_mpi[i] =
             strcmp(((struct function *)trace->functions->pdata[i])->module, "mpi") == 0;
-    return trace->ranks->len ? EVENT_BIT(ENTER) | EVENT_BIT(LEAVE) : 0;
+    for (unsigned rank = 0; rank < trace->ranks->len; rank++) {
+        const struct process *process = study_process_of(study, (int)rank);
+        ranks->calls_overlap |= process && process->threads->len > 1;
+    }
+    return trace->ranks->len ? EVENT_BIT(LEAVE) | (ranks->calls_overlap ? EVENT_BIT(ENTER) : 0) : 0;
 }
 
-static void click(struct stopwatch *watch, const struct event *event) {
-    if (event->kind == EVENT_ENTER) {
+static inline void click(const struct ranks *ranks, struct stopwatch *watch,
+                         const struct event *event) {
+    if (!ranks->calls_overlap) {
+        watch->total += event->leave.self_time;
+    } else if (event->kind == EVENT_ENTER) {
         if (watch->running++ == 0)
             watch->started = event->time;
     } else if (--watch->running == 0 && event->time > watch->started) {
@@ -48,9 +56,9 @@ static void on_call(void *state, const struct event *event) {
     if (!ranks->is_mpi[function->index])
         return;
     struct rank_time *rank = &ranks->processes[event->thread->process->index];
-    click(&rank->in_mpi, event);
+    click(ranks, &rank->in_mpi, event);
     if (function->role == LITL_ROLE_SETUP)
-        click(&rank->in_setup, event);
+        click(ranks, &rank->in_setup, event);
 }
 
 static void finish(void *state, struct study *study, GPtrArray *items) {

@@ -18,7 +18,7 @@ struct sizes {
 
 static uint32_t start(void *state, struct study *study) {
     ((struct sizes *)state)->study = study;
-    return study->trace->ranks->len ? TRAFFIC_EVENTS | EVENT_BIT(MATCH) : 0;
+    return study->trace->ranks->len ? traffic_events(study) | EVENT_BIT(MATCH) : 0;
 }
 
 static struct size_class *class_of(struct sizes *sizes, uint64_t bytes) {

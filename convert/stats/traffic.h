@@ -4,7 +4,8 @@
 
 #include "convert/stats/study.h"
 
-#define TRAFFIC_EVENTS (EVENT_BIT(SEND) | EVENT_BIT(SEND_UNDONE) | EVENT_BIT(RECEIVE))
+// The kinds of events to listen to.
+uint32_t traffic_events(const struct study *study);
 
 struct traffic {
     uint64_t count, bytes;
