@@ -10,6 +10,7 @@
 #include <strings.h>
 
 #define BLANKS " \t\r\n"
+#define SEPARATORS BLANKS ",;"
 
 // Less would not hold a process's first windows.
 enum { LEAST_MAX_SIZE = 128 << 10 };
@@ -38,13 +39,18 @@ static uint32_t module_named(const char *name, const char *source) {
     QUIT(EXIT_USAGE, "%s: there is no module '%s'; `hairline modules` lists them", source, name);
 }
 
+// A plus between two names only parts them.
+static bool adds_to_default(const char *value) {
+    for (const char *plus = value; (plus = strchr(plus, '+')); plus++)
+        if (plus == value || strchr(SEPARATORS, plus[-1]))
+            return true;
+    return false;
+}
+
 static void set_modules(struct run_options *options, const char *value, const char *source) {
-    uint32_t modules = strchr(value, '+') == value + strspn(value, BLANKS) || strstr(value, " +") ||
-                               strstr(value, ",+")
-                           ? options_default_modules()
-                           : 0;
+    uint32_t modules = adds_to_default(value) ? options_default_modules() : 0;
     char *words = text("%s", value), *rest = words;
-    for (char *word; (word = strsep(&rest, BLANKS ",;+"));)
+    for (char *word; (word = strsep(&rest, SEPARATORS "+"));)
         modules |= *word ? module_named(word, source) : 0;
     free(words);
     if (!modules)

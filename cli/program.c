@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <link.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -29,7 +30,9 @@ static int why_not_executable(const char *path) {
 static char *find(const char *name) {
     if (strchr(name, '/'))
         return (errno = why_not_executable(name)) ? NULL : text("%s", name);
-    const char *directory = getenv("PATH") ? getenv("PATH") : "/bin:/usr/bin";
+    const char *directory = getenv("PATH");
+    if (!directory)
+        directory = "/bin:/usr/bin";
     int error = ENOENT;
     for (size_t length; *name; directory += length + 1) {
         length = strcspn(directory, ":");
@@ -69,15 +72,36 @@ static bool has_soname(int fd, const ElfW(Phdr) * dynamic) {
     return false;
 }
 
-// The loader itself has no interpreter either, but unlike a static program it has a name.
-static bool is_dynamic(int fd, const ElfW(Ehdr) * header) {
+static void check_interpreter(const char *path, const char *interpreter) {
+    int error = *interpreter ? why_not_executable(interpreter) : 0;
+    if (error)
+        QUIT(EXIT_FAILURE, "cannot run %s: its interpreter %s: %s", path, interpreter,
+             strchr(interpreter, '\r') ? "the script has Windows line ends" : strerror(error));
+}
+
+static void check_elf(int fd, const char *path, const ElfW(Ehdr) * header) {
+    if (header->e_ident[EI_CLASS] != __ehdr_start.e_ident[EI_CLASS] ||
+        header->e_machine != __ehdr_start.e_machine)
+        QUIT(EXIT_FAILURE, "%s is built for another processor or word size than this Hairline",
+             path);
     ElfW(Phdr) part;
-    for (unsigned i = 0; i < header->e_phnum; i++)
-        if (pread(fd, &part, sizeof part, (off_t)(header->e_phoff + i * sizeof part)) ==
-                sizeof part &&
-            (part.p_type == PT_INTERP || (part.p_type == PT_DYNAMIC && has_soname(fd, &part))))
-            return true;
-    return false;
+    char loader[PATH_MAX] = "";
+    for (unsigned i = 0; i < header->e_phnum; i++) {
+        if (pread(fd, &part, sizeof part, (off_t)(header->e_phoff + i * sizeof part)) !=
+            sizeof part)
+            QUIT(EXIT_FAILURE, "cannot run %s: the file is cut short", path);
+        if (part.p_type == PT_INTERP &&
+            pread(fd, loader, sizeof loader - 1, (off_t)part.p_offset) > 0) {
+            check_interpreter(path, loader);
+            return;
+        }
+        // The loader itself has no interpreter either, but unlike a static program it has a name.
+        if (part.p_type == PT_DYNAMIC && has_soname(fd, &part))
+            return;
+    }
+    QUIT(EXIT_FAILURE,
+         "%s is linked statically, so the recorder cannot be preloaded; link it without -static",
+         path);
 }
 
 static void check_file(const char *path) {
@@ -93,25 +117,15 @@ static void check_file(const char *path) {
         QUIT(EXIT_FAILURE,
              "%s %s, so the loader would not preload the recorder; trace a plain copy", path,
              privilege);
-    if (is_elf && (start.elf.e_ident[EI_CLASS] != __ehdr_start.e_ident[EI_CLASS] ||
-                   start.elf.e_machine != __ehdr_start.e_machine))
-        QUIT(EXIT_FAILURE, "%s is built for another processor or word size than this Hairline",
-             path);
-    if (is_elf && !is_dynamic(fd, &start.elf))
-        QUIT(EXIT_FAILURE,
-             "%s is linked statically, so the recorder cannot be preloaded; "
-             "link it without -static",
-             path);
+    if (is_elf)
+        check_elf(fd, path, &start.elf);
     close(fd);
     if (strncmp(start.line, "#!", 2) != 0)
         return;
     // It need only exist: a static shell still passes the recorder on to what it starts.
     char *interpreter = start.line + 2 + strspn(start.line + 2, " \t");
     interpreter[strcspn(interpreter, " \t\n")] = 0;
-    int error = *interpreter ? why_not_executable(interpreter) : 0;
-    if (error)
-        QUIT(EXIT_FAILURE, "cannot run %s: its interpreter %s: %s", path, interpreter,
-             strchr(interpreter, '\r') ? "the script has Windows line ends" : strerror(error));
+    check_interpreter(path, interpreter);
 }
 
 const char *program_check(const char *name) {

@@ -31,10 +31,31 @@ static const char *shown(const char *path) {
                                                                              : path;
 }
 
-static void set_directory(struct job *job, const char *name) {
-    char *path = name[0] == '/' ? text("%s", name) : text("%s/%s", working_directory(), name);
+static char *full_path(const char *directory, const char *name) {
+    char *path = name[0] == '/' ? text("%s", name) : text("%s/%s", directory, name);
     for (char *end = path + strlen(path); end > path + 1 && end[-1] == '/';)
         *--end = 0;
+    return path;
+}
+
+// A link says which disk the trace is for, so it stays, and what it points to is renamed. Not
+// realpath: another rank may be renaming that just now.
+static char *behind_links(char *path) {
+    enum { MAX_LINKS = 40 };
+    for (int links = 0; links < MAX_LINKS; links++) {
+        char target[PATH_MAX] = "";
+        if (readlink(path, target, sizeof target - 1) < 0)
+            break;
+        *strrchr(path, '/') = 0;
+        char *next = full_path(path, target);
+        free(path);
+        path = next;
+    }
+    return path;
+}
+
+static void set_directory(struct job *job, const char *name) {
+    char *path = behind_links(full_path(name[0] == '/' ? "" : working_directory(), name));
     if (!memccpy(job->directory, path, 0, sizeof job->directory))
         QUIT(EXIT_FAILURE, "the trace's path is longer than %d bytes", JOB_DIRECTORY_SIZE - 1);
     free(path);
@@ -57,6 +78,10 @@ static void claim_or_quit(struct job *job, int local_rank, bool quiet) {
         QUIT(EXIT_FAILURE,
              "%s holds %s, which is no part of a trace; choose another directory with -o",
              directory, claim.foreign);
+    if (claim.cannot_move)
+        QUIT(EXIT_FAILURE,
+             "cannot rename the earlier trace %s: %s; choose another directory with -o", directory,
+             strerror(error));
     if (error)
         QUIT(EXIT_FAILURE, "cannot write the trace to %s: %s; choose another directory with -o",
              directory, strerror(error));
@@ -93,6 +118,16 @@ static void start_job(struct job *job, const struct run_options *options, char *
     claim_or_quit(job, is_rank ? (int)launch.local_rank : CLAIM_NO_RANK, options->quiet);
 }
 
+// Inside another run, only another directory starts a job of its own.
+static bool joins_outer_job(struct job *job, const struct run_options *options) {
+    static struct job asked_for;
+    if (!job_parse(getenv(JOB_VARIABLE), job))
+        return false;
+    if (options->output)
+        set_directory(&asked_for, options->output);
+    return !options->output || strcmp(asked_for.directory, job->directory) == 0;
+}
+
 int run_command(char **arguments) {
     struct run_options options = {0};
     char **command = options_parse(arguments, &options);
@@ -106,8 +141,7 @@ int run_command(char **arguments) {
              private_directory());
 
     static struct job job;
-    if (options.output ||
-        !job_parse(getenv(JOB_VARIABLE), &job)) // else we are part of an outer run
+    if (!joins_outer_job(&job, &options))
         start_job(&job, &options, command);
     if (options.modules)
         job.modules = options.modules;

@@ -77,6 +77,7 @@ static int move_aside(const char *directory, struct claim *claim) {
         snprintf(claim->moved_to, sizeof claim->moved_to, "%s.%u", directory, ++number);
     while (SYSTEM(newfstatat, AT_FDCWD, claim->moved_to, &status, AT_SYMLINK_NOFOLLOW) == 0);
     long error = SYSTEM(renameat, AT_FDCWD, directory, AT_FDCWD, claim->moved_to);
+    claim->cannot_move = error;
     return error ? (int)error : TRY_AGAIN;
 }
 
@@ -165,7 +166,7 @@ static int try_names(struct job *job, size_t stem, int local_rank, bool may_take
 }
 
 int claim_directory(struct job *job, int local_rank, struct claim *claim) {
-    claim->first = false;
+    claim->first = claim->cannot_move = false;
     claim->moved_to[0] = claim->foreign[0] = 0;
     size_t stem = strlen(job->directory);
     if (stem + sizeof "-10000" > sizeof job->directory)

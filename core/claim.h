@@ -11,6 +11,7 @@ struct claim {
     struct litl_ledger *ledger;
     bool first;                 // of its job
     bool displaced;             // the directory asked for is in use
+    bool cannot_move;           // the error is that of moving the earlier trace
     char moved_to[PATH_MAX];    // the earlier trace, or ""
     char foreign[NAME_MAX + 1]; // with -ENOTEMPTY: a file that is no part of a trace
 };
