@@ -15,7 +15,10 @@ enum { MAX_UNDERSTUDIES = 8 };
 
 // Whether the function that had the frame `earlier` has been left, as seen from the frame `now`.
 static bool lies_below(uintptr_t earlier, uintptr_t now) {
-    if (earlier > now)
+    // A thread's own stack ends at its descriptor. What lies above is another, such as a signal
+    // stack that is disarmed while in use, of which the kernel then says nothing.
+    uintptr_t stack_end = (uintptr_t)pthread_self();
+    if (earlier > now || (earlier < stack_end && stack_end < now && SYSTEM(gettid) != image->pid))
         return false;
     stack_t alternate = {0};
     SYSTEM(sigaltstack, NULL, &alternate);
@@ -92,6 +95,13 @@ static bool is_users_site(uintptr_t site) {
     return same == sizeof signal_return - 1 || objects_program_holds(site);
 }
 
+static bool is_librarys_own(const struct hairline_stream *stream, uintptr_t site, uintptr_t frame) {
+    bool interrupts = stream && stream->busy;
+    bool may_have_left =
+        stream && stream->level > 1 && stream->calls[stream->level - 1].frame <= frame;
+    return is_inside_library(stream) && !interrupts && !may_have_left && !is_users_site(site);
+}
+
 static struct hairline_stream *understudy_of(struct hairline_stream *stream) {
     if (stream->understudy)
         return stream->understudy;
@@ -129,9 +139,7 @@ struct hairline_stream *hairline_admit_slowly(const struct hairline_function *fu
     if (!function->head || hairline_self.in_guard)
         return NULL;
     struct hairline_stream *stream = hairline_self.stream;
-    if (is_inside_library(stream) && !(stream && stream->busy) &&
-        !(stream && stream->level > 1 && stream->calls[stream->level - 1].frame <= frame) &&
-        !is_users_site(site))
+    if (is_librarys_own(stream, site, frame))
         return NULL;
     if (!stream || stream->state == STREAM_ORPHANED || stream->state == STREAM_UNBORN)
         stream = thread_adopt();

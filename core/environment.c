@@ -77,8 +77,9 @@ static char **slot_of(char **environment, const char *name) {
 
 char **environment_complete(char *const *environment, bool hidden, char **room) {
     size_t count = count_of(environment), pointers = count + VARIABLES + 2;
-    for (size_t i = 0; i < pointers; i++)
-        room[i] = i < count ? environment[i] : NULL;
+    memset(room, 0, pointers * sizeof *room);
+    for (size_t i = 0; i < count; i++)
+        room[i] = environment[i];
     char *text = (char *)(room + pointers), added[VARIABLES + 1] = "";
     for (unsigned i = 0; i < VARIABLES; i++) {
         if (!is_missing(environment, i))

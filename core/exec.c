@@ -6,6 +6,7 @@
 #include "core/objects.h"
 #include "core/process.h"
 #include "core/symbol.h"
+#include "core/thread.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -90,7 +91,7 @@ static int with_remote_environment(struct start start, size_t index, const char 
 }
 
 static int start_program(struct start start) {
-    process_initialise();
+    process_will_start();
     for (size_t i = 0; process.is_launcher && start.arguments && start.arguments[i]; i++) {
         const char *daemon = remote_daemon_in(start.arguments[i]);
         if (daemon)
@@ -172,7 +173,7 @@ SPAWN(posix_spawnp, SPAWN_BY_SEARCH)
 // libc starts the shell itself, with `environ`. Where that lacks our variables, the command sets
 // them for the programs that it runs.
 static size_t shell_command_size(const char *command) {
-    process_initialise();
+    process_will_start();
     size_t variables = command && process.in_job ? environment_quote(environ, true, NULL, 0) : 0;
     return variables ? sizeof "export ;" + variables + strlen(command) : 1;
 }
@@ -196,6 +197,20 @@ HAIRLINE_EXPORT FILE *popen(const char *command, const char *mode) {
     return NEXT(popen)(shell_command(command, room, sizeof room), mode);
 }
 
+#if __GLIBC_PREREQ(2, 34)
+// It is meant for signal handlers, and runs no fork handlers.
+HAIRLINE_EXPORT pid_t _Fork(void) {
+    typeof(_Fork) *real = NEXT(_Fork);
+    thread_before_fork();
+    pid_t child = real();
+    if (child == 0)
+        process_after_fork_in_child();
+    else
+        thread_after_fork_in_parent();
+    return child;
+}
+#endif
+
 HAIRLINE_EXPORT int daemon(int keep_directory, int keep_descriptors) {
     typeof(daemon) *real = NEXT(daemon);
     process_end();
@@ -216,11 +231,11 @@ HAIRLINE_EXPORT void _Exit(int status) {
 }
 
 HAIRLINE_EXPORT int dlclose(void *handle) {
-    int result = NEXT(dlclose)(handle);
-    if (process.in_job && !process.is_launcher) {
-        int saved = errno;
-        objects_refresh();
-        errno = saved;
-    }
+    typeof(dlclose) *real = NEXT(dlclose);
+    if (!process.in_job || process.is_launcher)
+        return real(handle);
+    objects_find_unannounced();
+    int result = real(handle);
+    objects_refresh();
     return result;
 }

@@ -22,9 +22,10 @@ struct task {
     int result;
 };
 
+// With AT_FDCWD, asks about what the file's path names now.
 static bool is_the_file(const struct held_file *file, int fd, struct stat *status) {
-    return system_stat(fd, "", status) == 0 && status->st_dev == file->device &&
-           status->st_ino == file->inode;
+    return system_stat(fd, fd == AT_FDCWD ? file->path : "", status) == 0 &&
+           status->st_dev == file->device && status->st_ino == file->inode;
 }
 
 static int write_zeros(int fd, uint64_t offset, size_t size) {
@@ -133,6 +134,8 @@ void held_file_close(struct held_file *file) {
 }
 
 void held_file_remove(struct held_file *file) {
+    struct stat status;
+    if (is_the_file(file, AT_FDCWD, &status))
+        SYSTEM(unlinkat, AT_FDCWD, file->path, 0);
     held_file_close(file);
-    SYSTEM(unlinkat, AT_FDCWD, file->path, 0);
 }

@@ -1,7 +1,6 @@
 #include "core/image.h"
 
 #include "core/clock.h"
-#include "core/launchers.h"
 #include "core/notice.h"
 #include "core/proc.h"
 #include "core/process.h"
@@ -18,6 +17,7 @@ enum {
     ANCHOR_DISTANCE_NS = 100000,
     // Records leave this much of the limit, or a sixteenth, for naming the calls counted later.
     LEAST_RESERVE = 32 << 10,
+    BLOCK_SIZE = 4 << 10, // what a file may take beyond its length
     PAST_MAX_SIZE = -E2BIG,
 };
 
@@ -36,9 +36,9 @@ void image_reset(void) {
 }
 
 static int spend(uint64_t bytes, bool on_records) {
-    uint64_t reserve = image->limit / 16 > LEAST_RESERVE ? image->limit / 16 : LEAST_RESERVE;
+    uint64_t reserve = process.limit / 16 > LEAST_RESERVE ? process.limit / 16 : LEAST_RESERVE;
     uint64_t spent = __atomic_add_fetch(&process.ledger->bytes, bytes, __ATOMIC_RELAXED);
-    if (spent + (on_records ? reserve : 0) <= image->limit)
+    if (spent + (on_records ? reserve : 0) <= process.limit)
         return 0;
     __atomic_sub_fetch(&process.ledger->bytes, bytes, __ATOMIC_RELAXED);
     return PAST_MAX_SIZE;
@@ -106,7 +106,8 @@ static int create_live_file(struct litl_live **created) {
                                .first_window = LITL_WINDOW_ALIGNMENT,
                                .job = process.job.id,
                                .committed = sizeof(struct litl_header),
-                               .streams = 1};
+                               .streams = 1,
+                               .exited = process.ending_pid == image->pid};
     struct litl_window *window = (void *)((char *)mapping + LITL_WINDOW_ALIGNMENT);
     publish_window(live, window, size - LITL_WINDOW_ALIGNMENT);
     litl_writer_start(&image->definitions, window, &(struct litl_chunk){0});
@@ -136,7 +137,7 @@ static int create_trace_file(struct litl_header *header) {
     if (error)
         return error;
     describe(header);
-    if (!(error = spend(sizeof *header, false)))
+    if (!(error = spend(sizeof *header + BLOCK_SIZE, false)))
         error = held_file_append(&image->trace, header, sizeof *header);
     if (error)
         held_file_remove(&image->trace);
@@ -151,12 +152,9 @@ static void name_file(struct held_file *file, const struct litl_header *header,
 
 static int create_files(void) {
     struct litl_ledger *ledger = process.ledger;
-    if (!ledger)
-        return process.ledger_error;
-    struct launch launch = {.host_share = 1};
-    launchers_describe(process_environment(), false, &launch);
-    image->limit = (uint64_t)((double)ledger->limit * launch.host_share);
-
+    int error = process_check_directory();
+    if (error)
+        return error;
     struct litl_header header = {
         .magic = LITL_TRACE_MAGIC,
         .version = LITL_VERSION,
@@ -170,8 +168,7 @@ static int create_files(void) {
     name_file(&image->trace, &header, LITL_TRACE_SUFFIX);
     name_file(&image->windows, &header, LITL_LIVE_SUFFIX);
     struct litl_live *live;
-    int error = create_live_file(&live);
-    if (error)
+    if ((error = create_live_file(&live)))
         return error;
     if ((error = create_trace_file(&header))) {
         held_file_remove(&image->windows);
@@ -200,6 +197,10 @@ void image_stop(int error) {
     if (image->live)
         image->live->stop = error == PAST_MAX_SIZE ? LITL_STOP_MAX_SIZE : LITL_STOP_ERROR;
     image->next_anchor = 0; // sends every stream to the slow path, which sees the stop
+    image_report(error);
+}
+
+void image_report(int error) {
     const char *directory = process.job.directory;
     if (error == PAST_MAX_SIZE)
         notice(NOTICE_STOPPED, "%s has reached %s; further calls are only counted", directory,

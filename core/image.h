@@ -15,7 +15,6 @@ struct image {
     struct litl_live *live; // NULL where that failed
     struct litl_anchor start;
     uint64_t next_anchor; // the ticks at which one is due
-    uint64_t limit;       // of the ledger's bytes
     uint32_t open_streams;
     bool is_rank;
     bool has_lost; // the counts are in the live file, which must then stay
@@ -40,6 +39,7 @@ int image_take_window(size_t size, struct litl_window **window);
 void image_give_back(struct litl_window *window);
 // Ends all recording in this image, and tells the user why.
 void image_stop(int error);
+void image_report(int error);
 // Ends the trace file and removes the live one. Every stream must have written its last chunk.
 void image_close(void);
 

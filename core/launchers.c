@@ -98,11 +98,14 @@ bool launchers_describe(char *const *environment, bool with_key, struct launch *
         if (rank < 0 || local_rank < 0 || (convention->size && size <= rank))
             continue;
         long local_size = number(environment, convention->local_size, 0);
-        long hosts = number(environment, "SLURM_STEP_NUM_NODES", 1);
-        double share = local_size > 0 ? (double)local_size / (double)size : 1 / (double)hosts;
-        *launch = (struct launch){with_key ? key_of(convention, environment) : 0, (uint32_t)rank,
-                                  (uint32_t)size, (uint32_t)local_rank,
-                                  share > 0 && share < 1 ? share : 1};
+        long parts = local_size > 0 ? size : number(environment, "SLURM_STEP_NUM_NODES", 1);
+        long host_parts = local_size > 0 ? local_size : 1;
+        *launch = (struct launch){with_key ? key_of(convention, environment) : 0,
+                                  (uint32_t)rank,
+                                  (uint32_t)size,
+                                  (uint32_t)local_rank,
+                                  (uint32_t)host_parts,
+                                  (uint32_t)(parts > host_parts ? parts : host_parts)};
         return true;
     }
     return false;

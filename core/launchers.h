@@ -12,7 +12,7 @@ struct launch {
     uint32_t rank; // of `size`
     uint32_t size;
     uint32_t local_rank;
-    double host_share; // the part of the ranks that run on this host
+    uint32_t host_parts, parts; // the fraction of the ranks that run on this host
 };
 
 // Returns false where no launcher started this process. Finding the key may take some time.

@@ -3,6 +3,7 @@
 #include "core/process.h"
 #include "core/system.h"
 
+#include <poll.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -14,13 +15,20 @@ void notice_prepare(void) {
     system_stat(STDERR_FILENO, "", &stderr_at_start);
 }
 
+// A full pipe may never be read, and every thread would wait behind the guard.
+static bool can_write(void) {
+    struct stat now;
+    struct pollfd room = {STDERR_FILENO, POLLOUT, 0};
+    struct timespec patience = {.tv_nsec = 200000000};
+    return system_stat(STDERR_FILENO, "", &now) == 0 && now.st_dev == stderr_at_start.st_dev &&
+           now.st_ino == stderr_at_start.st_ino && SYSTEM(ppoll, &room, 1, &patience) != 0;
+}
+
 void notice(enum notice_kind kind, const char *format, ...) {
     static uint32_t said_without_ledger;
     uint32_t *said = process.ledger ? &process.ledger->said : &said_without_ledger;
-    struct stat now;
-    if (system_stat(STDERR_FILENO, "", &now) || now.st_dev != stderr_at_start.st_dev ||
-        now.st_ino != stderr_at_start.st_ino ||
-        __atomic_fetch_or(said, 1U << kind, __ATOMIC_RELAXED) & 1U << kind)
+    uint32_t bit = 1U << kind;
+    if (*said & bit || !can_write() || __atomic_fetch_or(said, bit, __ATOMIC_RELAXED) & bit)
         return;
     static char line[PATH_MAX + 256];
     char *end = stpcpy(line, "hairline: ");

@@ -202,3 +202,10 @@ uint64_t objects_refresh(void) {
     guard_leave(walk.guard);
     return walk.loads;
 }
+
+void objects_find_unannounced(void) {
+    if (!hairline_symbol_in(_r_debug.r_map, "__gmon_start__"))
+        return;
+    vacated = (struct range){0, UINTPTR_MAX}; // records may already point into any of them
+    objects_refresh();
+}

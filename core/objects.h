@@ -30,4 +30,8 @@ void objects_note(struct object_cache *cache, uintptr_t address);
 // Catches up with the loader, whose lock it takes. Returns how many objects that has ever loaded.
 uint64_t objects_refresh(void);
 
+// A program built for gprof keeps from us the hook that announces libraries. This defines those
+// that it has loaded, before they go.
+void objects_find_unannounced(void);
+
 bool objects_program_holds(uintptr_t address);

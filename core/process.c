@@ -16,8 +16,10 @@
 #include "core/thread.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <pthread.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/auxv.h>
 #include <unistd.h>
 
@@ -63,7 +65,36 @@ static void open_ledger(void) {
         process.ledger_error = claim_directory(&process.job, CLAIM_NO_RANK, &claim);
         process.ledger = process.ledger_error ? NULL : claim.ledger;
     }
+    if (process.ledger_error == -ENOENT)
+        process.ledger_error = -ECANCELED; // the program that started this one has said so
+    if (!process.ledger)
+        return;
+    struct stat directory = {0};
+    system_stat(AT_FDCWD, process.job.directory, &directory);
+    process.directory_inode = directory.st_ino;
+    struct launch launch = {.host_parts = 1, .parts = 1};
+    launchers_describe(process_environment(), false, &launch);
+    process.limit = process.ledger->limit / launch.parts * launch.host_parts;
     process_goes_on();
+}
+
+// The ledger's mapping keeps the inode's number from being used again.
+int process_check_directory(void) {
+    if (!process.ledger)
+        return process.ledger_error;
+    struct stat directory;
+    int error = system_stat(AT_FDCWD, process.job.directory, &directory);
+    return error || directory.st_ino == process.directory_inode ? error : -ENOENT;
+}
+
+// Programs that find no ledger could not agree on which of them tells the user.
+void process_will_start(void) {
+    process_initialise();
+    if (process_check_directory() != -ENOENT)
+        return;
+    struct guard guard = guard_enter();
+    image_report(-ENOENT);
+    guard_leave(guard);
 }
 
 static void join_job(void) {
@@ -116,15 +147,21 @@ static bool has_own_files(void) {
 }
 
 static void end_image(bool may_go_on) {
+    static uint32_t closed_pid;
+    process.ending_pid = (uint32_t)SYSTEM(getpid);
     if (!has_own_files())
         return;
     struct guard guard = guard_enter();
     if (image->live) {
         definitions_add_anchor();
         image->live->exited = 1;
-        // Calls after the close start a new image, which would not know the rank's handles.
-        if (!(may_go_on && image->is_rank) && thread_retire_all(may_go_on))
+        // Calls after the close start a new image. That would not know a rank's handles, and a
+        // program whose execs keep failing would get one for each.
+        bool stays_open = may_go_on && (image->is_rank || closed_pid == image->pid);
+        if (!stays_open && thread_retire_all(may_go_on)) {
+            closed_pid = image->pid;
             image_close();
+        }
     }
     guard_leave(guard);
 }
@@ -140,6 +177,7 @@ void process_may_end(void) {
 }
 
 void process_goes_on(void) {
+    process.ending_pid = 0;
     if (process.ledger)
         __sync_bool_compare_and_swap(&process.ledger->starting_pid, SYSTEM(getpid), 0);
     if (has_own_files())
@@ -148,11 +186,12 @@ void process_goes_on(void) {
 
 static void at_exit(void *unused) {
     (void)unused;
+    objects_find_unannounced();
     process_end();
 }
 
 // Where the kernel has wiped the image, an earlier fork handler may have opened a new one by now.
-static void in_forked_child(void) {
+void process_after_fork_in_child(void) {
     thread_after_fork_in_child();
     if (image->pid != SYSTEM(getpid) && (image->start.ticks || image->lock)) {
         image->lock = 0;
@@ -170,7 +209,8 @@ static void start(void) {
         return;
     // Registered before the loader's own handler, so it runs after every destructor.
     __cxa_atexit(at_exit, NULL, NULL);
-    pthread_atfork(thread_before_fork, thread_after_fork_in_parent, in_forked_child);
+    at_quick_exit(process_end);
+    pthread_atfork(thread_before_fork, thread_after_fork_in_parent, process_after_fork_in_child);
     // A program that makes no traced call leaves a trace too.
     if (process.ledger && process.ledger->next_number == 0 && !hairline_self.stream)
         thread_adopt();

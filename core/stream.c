@@ -23,6 +23,9 @@ struct hairline_stream *stream_take(void) {
     stream->level = 1;
     stream->state = STREAM_UNBORN;
     stream->understudy = NULL;
+    stream->has_ended = false;
+    stream->routine = NULL;
+    stream->creator = 0;
     stream->identity = (struct litl_chunk){0};
     return stream;
 }

@@ -6,6 +6,8 @@
 #include "core/objects.h"
 #include "litl/writer.h"
 
+#include <pthread.h>
+
 struct hairline_open_call {
     const struct hairline_function *function;
     uintptr_t site, frame;
@@ -31,7 +33,8 @@ struct hairline_stream {
     struct litl_chunk identity;
     struct hairline_stream *understudy; // for signal handlers that find this one busy
     struct hairline_stream *next;       // in the image's lists
-    uintptr_t handle;                   // of the thread
+    bool has_ended;                     // its thread is running its last destructors
+    pthread_mutex_t life;               // held by the thread from then on
     // What a new thread needs, until it runs.
     void *(*routine)(void *);
     void *argument;

@@ -1,21 +1,15 @@
 #include "core/system.h"
 
+#include "core/arch/arch.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/uio.h>
-#include <unistd.h>
 
 long system_call6(long number, long a, long b, long c, long d, long e, long f) {
-    int saved = errno;
-    long result = syscall(number, a, b, c, d, e, f);
-    if (result == -1)
-        result = -errno;
-    errno = saved;
-    return result;
+    return arch_system_call(number, a, b, c, d, e, f);
 }
 
 int system_open(const char *path, int flags) {

@@ -6,18 +6,34 @@
 #include "core/symbol.h"
 #include "core/system.h"
 
-#include <errno.h>
+#include <linux/futex.h>
 #include <pthread.h>
 #include <sys/mman.h>
 
 static pthread_key_t end_key;
 static bool has_end_key;
+static typeof(pthread_mutex_init) *init_mutex;
+static typeof(pthread_mutex_lock) *lock_mutex;
 
 static void mark(struct hairline_stream *stream, uintptr_t site, const uint64_t *values,
                  unsigned count) {
     hairline_set_busy(stream, (uintptr_t)__builtin_dwarf_cfa());
     hairline_put(stream, LITL_POINT, 0, site, values, count, hairline_now());
     hairline_set_busy(stream, 0);
+}
+
+// The kernel marks a robust mutex when its owner is gone, and does so before a join can return.
+// A thread's handle and tid would not do: by then either may be another thread's.
+static void hold_until_gone(pthread_mutex_t *mutex) {
+    pthread_mutexattr_t attributes;
+    pthread_mutexattr_init(&attributes);
+    pthread_mutexattr_setrobust(&attributes, PTHREAD_MUTEX_ROBUST);
+    if (init_mutex(mutex, &attributes) == 0)
+        lock_mutex(mutex);
+}
+
+static bool is_gone(const struct hairline_stream *stream) {
+    return __atomic_load_n(&stream->life.__data.__lock, __ATOMIC_ACQUIRE) & FUTEX_OWNER_DIED;
 }
 
 // Other destructors may still make calls, so the stream is only retired once the thread is gone.
@@ -30,25 +46,27 @@ static void at_thread_end(void *unused) {
         hairline_return_to(each, 1, (uintptr_t)__builtin_dwarf_cfa());
     mark(stream, 0, HAIRLINE_VALUES(LITL_THREAD_END));
     struct guard guard = guard_enter();
-    stream->next = image->ended_streams;
-    image->ended_streams = stream;
+    if (!stream->has_ended && stream->state != STREAM_ORPHANED) {
+        stream->has_ended = true;
+        hold_until_gone(&stream->life);
+        stream->next = image->ended_streams;
+        image->ended_streams = stream;
+    }
     guard_leave(guard);
 }
 
 void thread_prepare(void) {
+    init_mutex = hairline_libc_symbol("pthread_mutex_init");
+    lock_mutex = hairline_libc_symbol("pthread_mutex_lock");
     has_end_key = pthread_key_create(&end_key, at_thread_end) == 0;
 }
 
-// Retires the streams of threads that are gone, or only that of the thread with this handle.
-static void reap(uintptr_t handle) {
+static void retire_gone_threads(void) {
     for (struct hairline_stream **link = &image->ended_streams; *link;) {
         struct hairline_stream *stream = *link;
-        if (handle ? stream->handle == handle
-                   : SYSTEM(tgkill, image->pid, stream->identity.tid, 0) == -ESRCH) {
+        if (is_gone(stream)) {
             *link = stream->next;
             stream_retire(stream);
-            if (handle)
-                return;
         } else {
             link = &stream->next;
         }
@@ -56,13 +74,12 @@ static void reap(uintptr_t handle) {
 }
 
 static struct hairline_stream *take_stream(void) {
-    if (!image->free_streams && image->pid)
-        reap(0);
+    if (!image->free_streams)
+        retire_gone_threads();
     return stream_take();
 }
 
 static void own(struct hairline_stream *stream) {
-    stream->handle = (uintptr_t)pthread_self();
     stream->identity.tid = (uint32_t)SYSTEM(gettid);
     hairline_self.stream = stream;
     if (has_end_key)
@@ -72,7 +89,7 @@ static void own(struct hairline_stream *stream) {
     stream->writer.window->chunk.tid = stream->identity.tid;
     objects_note(&stream->objects, (uintptr_t)stream->routine);
     mark(stream, (uintptr_t)stream->routine,
-         HAIRLINE_VALUES(LITL_THREAD_BEGIN, stream->handle, stream->creator));
+         HAIRLINE_VALUES(LITL_THREAD_BEGIN, pthread_self(), stream->creator));
     if (!stream->identity.flags && stream->state == STREAM_RECORDING)
         hairline_self.ready = stream;
 }
@@ -81,12 +98,8 @@ struct hairline_stream *thread_adopt(void) {
     struct guard guard = guard_enter();
     struct hairline_stream *stream = hairline_self.stream;
     hairline_self.ready = NULL;
-    if (!stream || stream->state == STREAM_ORPHANED) {
-        if ((stream = take_stream())) {
-            stream->routine = NULL;
-            stream->creator = 0;
-        }
-    }
+    if (!stream || stream->state == STREAM_ORPHANED)
+        stream = take_stream();
     if (stream && stream->state == STREAM_UNBORN) {
         stream_begin(stream, 0, 0, hairline_self.started_by_library ? LITL_CHUNK_LIBRARY : 0);
         own(stream);
@@ -130,16 +143,8 @@ void *thread_run(void *expected) {
     return routine(argument);
 }
 
-void thread_joined(uintptr_t handle) {
-    if (!image->ended_streams)
-        return;
-    struct guard guard = guard_enter();
-    reap(handle);
-    guard_leave(guard);
-}
-
 bool thread_retire_all(bool may_go_on) {
-    reap(0);
+    retire_gone_threads();
     uint32_t own_streams = 0;
     for (struct hairline_stream *each = hairline_self.stream; each; each = each->understudy) {
         if (each->busy || (may_go_on && each->level > 1))

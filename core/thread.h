@@ -14,9 +14,6 @@ struct hairline_stream *thread_expect(void *(*routine)(void *), void *argument, 
 void *thread_run(void *stream);
 void thread_never_ran(struct hairline_stream *stream);
 
-// The thread has been joined, so its stream is free even while the kernel still lists it.
-void thread_joined(uintptr_t handle);
-
 // Needs the guard. Writes the last chunks where the caller is the only thread left, and returns
 // whether it did. `may_go_on` leaves a thread alone that is inside a call.
 bool thread_retire_all(bool may_go_on);

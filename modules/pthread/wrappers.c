@@ -1,6 +1,5 @@
 // Makes a wrapper of each line of functions.def.
 #include "core/symbol.h"
-#include "core/thread.h"
 #include "modules/pthread/locks.h"
 #include "modules/pthread/parameters.h"
 #include "modules/pthread/table.h"
@@ -50,43 +49,43 @@ HAIRLINE_INLINE void leave_lock(const struct hairline_call *call, uintptr_t lock
 #define JOIN(symbol, name, function, ...)                          \
     WRAPPER(symbol, name, function, ({                             \
                 HAIRLINE_ENTER(&call, LITL_THREAD_JOIN, a1);       \
-                if ((result = function ARGUMENTS(__VA_ARGS__))) {  \
+                if ((result = function ARGUMENTS(__VA_ARGS__)))    \
                     HAIRLINE_LEAVE(&call, LITL_PLAIN);             \
-                } else {                                           \
+                else                                               \
                     HAIRLINE_LEAVE(&call, LITL_THREAD_JOINED, a1); \
-                    thread_joined(a1);                             \
-                }                                                  \
             }),                                                    \
             __VA_ARGS__)
 
-#define WAIT_FOR_LOCK(kind, state, real)                               \
+#define WAIT_FOR_LOCK(kind, state, is_taken, real)                     \
+    bool was_taken = is_taken;                                         \
     HAIRLINE_ENTER(&call, LITL_LOCK_WAIT, (uintptr_t)a1, state.flags); \
     result = real;                                                     \
-    if (state.is_taken && !kind##_is_nested(a1))                       \
+    if (was_taken && !kind##_is_nested(a1))                            \
         state.flags |= LITL_LOCK_CONTENDED;                            \
     leave_lock(&call, (uintptr_t)a1, state.flags, result)
 
-#define TIMED_LOCK(symbol, name, function, kind, ...)                        \
-    WRAPPER(symbol, name, function, ({                                       \
-                struct lock_state state = kind##_state(a1);                  \
-                WAIT_FOR_LOCK(kind, state, function ARGUMENTS(__VA_ARGS__)); \
-            }),                                                              \
+#define TIMED_LOCK(symbol, name, function, kind, ...)                                             \
+    WRAPPER(symbol, name, function, ({                                                            \
+                struct lock_state state = kind##_state(a1);                                       \
+                WAIT_FOR_LOCK(kind, state, kind##_is_taken(a1), function ARGUMENTS(__VA_ARGS__)); \
+            }),                                                                                   \
             __VA_ARGS__)
 
 // A lock that is free needs one timestamp, and trying shows that it is.
-#define LOCK(symbol, name, function, kind, try, type)                                             \
-    WRAPPER(symbol, name, function, ({                                                            \
-                struct lock_state state = kind##_state(a1);                                       \
-                if (__builtin_expect(state.may_try && pthread_may_try_first, 1)) {                \
-                    if (__builtin_expect(REAL(try)(a1) == 0, 1)) {                                \
-                        HAIRLINE_INSTANT(&call, hairline_now(), LITL_LOCK_ACQUIRE, (uintptr_t)a1, \
-                                         state.flags);                                            \
-                        return 0;                                                                 \
-                    }                                                                             \
-                    state.is_taken = true;                                                        \
-                }                                                                                 \
-                WAIT_FOR_LOCK(kind, state, function(a1));                                         \
-            }),                                                                                   \
+#define LOCK(symbol, name, function, kind, try, type)                                         \
+    WRAPPER(symbol, name, function, ({                                                        \
+                struct lock_state state = kind##_state(a1);                                   \
+                bool is_taken = true;                                                         \
+                if (__builtin_expect(!state.may_try, 0) ||                                    \
+                    __builtin_expect(!pthread_may_try_first, 0)) {                            \
+                    is_taken = kind##_is_taken(a1);                                           \
+                } else if (__builtin_expect(REAL(try)(a1) == 0, 1)) {                         \
+                    HAIRLINE_INSTANT(&call, hairline_now(), LITL_LOCK_ACQUIRE, (uintptr_t)a1, \
+                                     state.flags);                                            \
+                    return 0;                                                                 \
+                }                                                                             \
+                WAIT_FOR_LOCK(kind, state, is_taken, function(a1));                           \
+            }),                                                                               \
             type)
 
 #define TRY(symbol, name, function, kind, type)                  \
