@@ -2,7 +2,7 @@
 
 #include <glib.h>
 
-enum { FIRST_BITS = 8 };
+enum { FIRST_BITS = 10 };
 
 void hash_init(struct hash_table *table) {
     *table = (struct hash_table){g_new0(struct hash_entry *, 1 << FIRST_BITS), 0, FIRST_BITS};

@@ -2,6 +2,7 @@
 // GHashTable's callbacks would cost more than the rest of the work. Keys may repeat.
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -54,6 +55,12 @@ static inline void hash_add(struct hash_table *table, struct hash_entry *entry, 
     struct hash_entry **bucket = hash_bucket(table, key, scope);
     *entry = (struct hash_entry){*bucket, key, scope};
     *bucket = entry;
+}
+
+// In a small table, an entry whose key will probably come back is cheaper kept than removed.
+static inline bool hash_is_small(const struct hash_table *table) {
+    enum { FEW = 256 };
+    return table->count <= FEW;
 }
 
 static inline void hash_remove(struct hash_table *table, struct hash_entry *entry) {

@@ -122,8 +122,8 @@ static inline struct channel *open_channel(struct matcher *matcher, struct envel
 }
 
 static inline void close_if_empty(struct matcher *matcher, struct channel *channel) {
-    if (channel->is_busy || channel->ready_count || channel->send_count ||
-        !TAILQ_EMPTY(&channel->pending))
+    if (hash_is_small(&matcher->channels) || channel->is_busy || channel->ready_count ||
+        channel->send_count || !TAILQ_EMPTY(&channel->pending))
         return;
     hash_remove(&matcher->channels, &channel->entry);
     if (channel->held.slots)

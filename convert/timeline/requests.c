@@ -1,6 +1,6 @@
 #include "convert/timeline/requests.h"
 
-// One thread's requests under one handle, oldest first. Never empty.
+// One thread's requests under one handle, oldest first.
 struct lane {
     struct hash_entry entry;
     LIST_ENTRY(lane) link;
@@ -20,15 +20,20 @@ void requests_finish(struct play *play) {
     pool_clear(&play->operations);
 }
 
-// The actor's own lane, else the one with the oldest request.
+static inline struct lane *first_lane(const struct play *play, const struct actor *actor,
+                                      uint64_t handle) {
+    return hash_find(&play->requests, handle, (uintptr_t)actor->image);
+}
+
+// The one whose request ends next, or NULL.
 static inline struct lane *find_lane(const struct play *play, const struct actor *actor,
                                      uint64_t handle) {
     struct lane *oldest = NULL;
-    for (struct lane *lane = hash_find(&play->requests, handle, (uintptr_t)actor->image); lane;
+    for (struct lane *lane = first_lane(play, actor, handle); lane;
          lane = hash_find_next(&lane->entry)) {
-        if (lane->actor == actor)
+        if (lane->first && lane->actor == actor)
             return lane;
-        if (!oldest || lane->first->age < oldest->first->age)
+        if (lane->first && (!oldest || lane->first->age < oldest->first->age))
             oldest = lane;
     }
     return oldest;
@@ -39,7 +44,8 @@ static inline struct operation *take(struct play *play, struct actor *actor, uin
     if (!lane)
         return NULL;
     struct operation *operations = lane->first;
-    if (!(lane->first = operations->next_request)) {
+    lane->first = operations->next_request;
+    if (!lane->first && !hash_is_small(&play->requests)) {
         hash_remove(&play->requests, &lane->entry);
         LIST_REMOVE(lane, link);
         pool_give_back(&play->lanes, lane);
@@ -56,22 +62,30 @@ void requests_end(struct play *play, struct actor *actor, uint64_t handle, enum 
     }
 }
 
-void requests_add(struct play *play, struct actor *actor, uint64_t handle,
-                  struct operation *operations) {
-    struct lane *lane;
-    // A handle that comes back after a loss shows that its request has ended there.
+// A handle that comes back after a loss shows that its request has ended there.
+static void end_lost_requests(struct play *play, struct actor *actor, uint64_t handle) {
+    const struct lane *lane;
     while ((lane = find_lane(play, actor, handle)) && lane->first->age <= lane->actor->lost_at_age)
         requests_end(play, actor, handle, OUTCOME_UNKNOWN, NULL);
-    operations->next_request = NULL;
-    if (lane && lane->actor == actor) {
-        lane->last = lane->last->next_request = operations;
-        return;
+}
+
+void requests_add(struct play *play, struct actor *actor, uint64_t handle,
+                  struct operation *operations) {
+    if (G_UNLIKELY(play->is_out_of_step[actor->thread->process->index]))
+        end_lost_requests(play, actor, handle);
+    struct lane *lane = first_lane(play, actor, handle);
+    while (lane && lane->actor != actor)
+        lane = hash_find_next(&lane->entry);
+    if (!lane) {
+        lane = pool_take(&play->lanes);
+        lane->actor = actor;
+        lane->first = NULL;
+        hash_add(&play->requests, &lane->entry, handle, (uintptr_t)actor->image);
+        LIST_INSERT_HEAD(&actor->lanes, lane, link);
     }
-    lane = pool_take(&play->lanes);
-    lane->actor = actor;
-    lane->first = lane->last = operations;
-    hash_add(&play->requests, &lane->entry, handle, (uintptr_t)actor->image);
-    LIST_INSERT_HEAD(&actor->lanes, lane, link);
+    operations->next_request = NULL;
+    *(lane->first ? &lane->last->next_request : &lane->first) = operations;
+    lane->last = operations;
 }
 
 static inline void mark_posted(struct play *play, const struct operation *operation) {
