@@ -22,12 +22,3 @@ tests_symbolize_LDADD = symbols/libsymbols.a $(SYMBOLS_LIBS) $(GLIB_LIBS)
 else
 symbols_libsymbols_a_SOURCES += symbols/without_libraries.c
 endif
-
-EXTRA_DIST += \
-	tests/programs/symbols/bare.c \
-	tests/programs/symbols/guard.cc \
-	tests/programs/symbols/sample.c \
-	tests/programs/symbols/sizes.s \
-	tests/programs/symbols/solver.f90 \
-	tests/programs/symbols/unused.c \
-	tests/programs/symbols/user_line.awk

@@ -6,7 +6,7 @@ load helpers
 PROGRAMS=tests/programs/convert
 
 record_workers() {
-    compile cc "$PROGRAMS/workers.c"
+    compile cc "$PROGRAMS/workers.c" -D_GNU_SOURCE
     hairline run -q ./workers "$@"
 }
 
@@ -26,19 +26,14 @@ convert() {
     return $status
 }
 
-# Leaves otf2-print's listing in `listing`.
-print_otf2() {
+# Leaves otf2-print's reading in `listing`, and python3-otf2's for `otf2`.
+read_otf2() {
     need otf2-print
+    /usr/bin/python3 -c 'import otf2' || skip "python3-otf2 is missing"
     convert otf2 "$@"
     same "$(otf2-print --silent -Werror out/traces.otf2 2>&1 | xargs)" "=== OTF2-PRINT ==="
     otf2-print -A -Werror out/traces.otf2 >listing
     same "$(grep -c INVALID listing)" 0
-}
-
-# Leaves python3-otf2's reading for `otf2`.
-read_otf2() {
-    /usr/bin/python3 -c 'import otf2' || skip "python3-otf2 is missing"
-    print_otf2 "$@"
     /usr/bin/python3 "$ROOT/$PROGRAMS/read_otf2.py" out/traces.otf2 >summary
 }
 
@@ -88,9 +83,8 @@ left_nothing() {
 
 @test "OTF2: more busy threads than descriptors" {
     record_workers together 60 300
-    (ulimit -n 32 && convert otf2)
-    cp -r out limited
     read_otf2
+    (ulimit -n 32 && hairline convert -f otf2 -o limited)
     diff -r limited/traces out/traces
     same "$(otf2 '[.records.ThreadAcquireLock, .unfinished, (.locations | length)]')" '[18000,0,61]'
 }
@@ -153,7 +147,8 @@ left_nothing() {
 
 @test "OTF2: intercommunicators" {
     record_traffic intercommunicator
-    print_otf2
+    read_otf2
+    same "$(otf2 '[.messages, .unmatched]')" '[{"rank 0 > rank 1":[1,12],"rank 2 > rank 3":[1,12]},0]'
     lines '^INTER_COMM' 1
     lines '^MPI_SEND +0 .*Receiver: 0 \("main" <1>\).*Length: 12' 1
     lines '^MPI_RECV +3 .*Sender: 1 \("main" <2>\).*Length: 12' 1
@@ -165,9 +160,8 @@ left_nothing() {
 @test "OTF2: a spawned process is one more rank" {
     # Open MPI has no shared memory between jobs, so this goes over loopback.
     OMPI_MCA_btl=self,vader,tcp record_traffic spawn
-    print_otf2
-    lines '^MPI_SEND +0 .*Receiver: 0 \("main" <4>\).*Length: 20' 1
-    lines '^MPI_RECV +4 .*Sender: 0 \("main" <0>\).*Length: 20' 1
+    read_otf2
+    same "$(otf2 '[.messages, .unmatched]')" '[{"rank 0 > rank 4":[1,20]},0]'
 }
 
 @test "OTF2: one-sided communication" {
@@ -260,6 +254,20 @@ left_nothing() {
     lines ReceiveMessage 8
     lines Leave: "$(grep -c Enter: listing)"
     same "$(awk '/SendMessage/ { print $2 }' listing | sort -n | xargs)" "$sent"
+}
+
+@test "ViTE draws the states and arrows of each format" {
+    need vite
+    record_traffic messages
+    for file in paje:out.trace otf2:out2/traces.otf2 otf:out/traces.otf; do
+        path=${file#*:}
+        convert "${file%:*}" -o "${path%/*}"
+        QT_QPA_PLATFORM=offscreen run -0 vite "$path" -e picture.svg
+        contains "$output" "0 errors"
+        same "$(grep -c '<line' picture.svg) arrows in $path" "8 arrows in $path"
+        # Each of four rows shows at least MPI_Init, in a colour that no container has.
+        (($(grep '<rect' picture.svg | grep -cvE 'rgb\((0,0,153|128, 128, 150)\)') >= 4))
+    done
 }
 
 @test "a name is only ever text" {

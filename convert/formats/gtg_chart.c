@@ -19,7 +19,7 @@
 enum { LONGEST_NAME = 200 };
 
 // Paje files keep a tenth of each colour's range, so these differ by more than that.
-static const gtg_rgb_color_t outside_colour = 0xcccccc;
+static const gtg_rgb_color_t outside_colour = 0xb3b3b3;
 static const gtg_rgb_color_t role_colours[LITL_ROLE_COUNT] = {
     [LITL_ROLE_OTHER] = 0x999966,   [LITL_ROLE_SETUP] = 0x666666,
     [LITL_ROLE_SEND] = 0x1a66cc,    [LITL_ROLE_RECEIVE] = 0x1a9966,
@@ -39,7 +39,7 @@ struct chart {
     const struct trace *trace;
     struct pairing *pairing;
     struct alias *hosts, *processes, *threads, *functions;
-    uint64_t time;
+    uint64_t origin, time; // ViTE always shows time 0, so that is where the selection begins
 };
 
 static void set_alias(struct alias *alias, const char *type, unsigned index) {
@@ -73,7 +73,7 @@ static void define_types(void) {
 }
 
 static double now(const struct chart *chart) {
-    return chart->format->time_of(chart->time);
+    return chart->format->time_of(chart->time - chart->origin);
 }
 
 // Only threads have events. So where that is possible, the others are just declared.
@@ -205,6 +205,7 @@ void chart_draw(const struct chart_format *format, struct trace *trace,
         .processes = g_new0(struct alias, trace->processes->len),
         .threads = g_new0(struct alias, trace->threads->len),
         .functions = g_new0(struct alias, trace->functions->len),
+        .origin = selection->from,
         .time = selection->from,
     };
     define_types();

@@ -121,11 +121,12 @@ static void write_process(struct definitions *out, OTF2_LocationGroupRef id, uns
            OTF2_UNDEFINED_LOCATION_GROUP);
 }
 
-// A rank's location group has the rank's number, like its first location.
+// A rank's location group has the rank's number, like its first location. `group_numbers` holds
+// one more than each process's, or 0.
 static void write_locations(struct definitions *out, const GArray *event_counts) {
     const GPtrArray *threads = out->catalogue->threads;
-    g_autofree uint32_t *group_numbers = g_new0(uint32_t, out->trace->processes->len + 1);
-    g_autofree OTF2_LocationGroupRef *groups = g_new(OTF2_LocationGroupRef, threads->len);
+    uint32_t *group_numbers = g_new0(uint32_t, out->trace->processes->len);
+    OTF2_LocationGroupRef *groups = g_new(OTF2_LocationGroupRef, threads->len);
     uint32_t group_count = 0;
     for (unsigned i = 0; i < threads->len; i++) {
         const struct thread *thread = threads->pdata[i];
@@ -141,6 +142,8 @@ static void write_locations(struct definitions *out, const GArray *event_counts)
         DEFINE(Location, i, string(out, thread ? thread->name : "main"),
                OTF2_LOCATION_TYPE_CPU_THREAD, g_array_index(event_counts, uint64_t, i), groups[i]);
     }
+    g_free(group_numbers);
+    g_free(groups);
 }
 
 static OTF2_GroupRef write_group(struct definitions *out, OTF2_GroupType type,
@@ -153,10 +156,11 @@ static OTF2_GroupRef write_group(struct definitions *out, OTF2_GroupType type,
 // Makes the first `count` locations those that the paradigm's groups index.
 static void write_paradigm_locations(struct definitions *out, OTF2_Paradigm paradigm,
                                      unsigned count) {
-    g_autofree uint64_t *members = g_new(uint64_t, count);
+    uint64_t *members = g_new(uint64_t, count);
     for (unsigned i = 0; i < count; i++)
         members[i] = i;
     write_group(out, OTF2_GROUP_TYPE_COMM_LOCATIONS, paradigm, count, members);
+    g_free(members);
 }
 
 // Takes stand-ins from `*outsider` on. Communicators with the same members share a definition.

@@ -144,7 +144,8 @@ void translate_collective(struct translation *translation, struct track *track,
                           const struct event *event) {
     const struct collective_event *collective = &event->collective;
     if (event->kind == EVENT_COLLECTIVE_END) {
-        end_collective(translation, track, collective);
+        if (!collective->was_cut || !collective->request) // only a request may stay open
+            end_collective(translation, track, collective);
         return;
     }
     refine_role(translation, event, OTF2_REGION_ROLE_COLL_OTHER,

@@ -6,6 +6,10 @@ from collections import Counter, defaultdict
 
 import otf2
 
+# In version 3.0.2, InterComm wrongly inherits the fields of Comm, and no such definition loads.
+InterComm = otf2.definitions.InterComm
+InterComm._fields = InterComm._fields[:1] + InterComm._fields[-4:]
+
 SENDS = ("MpiSend", "MpiIsend")
 RECEIVES = ("MpiRecv", "MpiIrecv")
 # The records that end something and those that begin it, with the fields that pair them.
@@ -33,6 +37,13 @@ BYTE_FIELDS = ("bytes", "bytes_sent", "bytes_result", "size_sent")
 
 def constant(value):
     return str(value).split(".")[-1]
+
+
+def peers(communicator, process):
+    if not isinstance(communicator, InterComm):
+        return communicator.group.members
+    first, second = communicator.groupA.members, communicator.groupB.members
+    return second if any(member.group is process for member in first) else first
 
 
 class Summary:
@@ -93,7 +104,7 @@ class Summary:
         if kind == "MpiIrecvRequest":
             self.posted[process, event.request_id] = self.records.total()
             return
-        members = event.communicator.group.members
+        members = peers(event.communicator, process)
         if kind in SENDS:
             key = (process.name, members[event.receiver].group.name)
             self.sends[key, event.communicator, event.msg_tag].append(event)

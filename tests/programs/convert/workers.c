@@ -1,6 +1,5 @@
 // Threads that each lock and unlock one shared mutex PAIRS times.
 // usage: workers serial|together|unjoined|stuck THREADS PAIRS [THREAD_NAME]
-#define _GNU_SOURCE
 #include <pthread.h>
 #include <stdbool.h>
 #include <stdlib.h>
