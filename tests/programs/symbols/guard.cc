@@ -6,7 +6,7 @@ namespace bank {
 std::mutex ledger_lock;
 
 template <typename T> struct Ledger {
-    std::vector<T> entries;
+    std::vector<T> entries; // NOLINT(misc-non-private-member-variables-in-classes)
 
     __attribute__((noinline)) void post(T amount, const char *) {
         std::lock_guard<std::mutex> guard(ledger_lock); // the call site
