@@ -35,10 +35,13 @@ void image_reset(void) {
     memset((char *)image + kept, 0, offsetof(struct image, definitions) - kept);
 }
 
-static int spend(uint64_t bytes, bool on_records) {
+// Each may use more of the limit than the one before.
+enum purpose { FOR_RECORDS, FOR_COUNTS, FOR_NAMES };
+
+static int spend(uint64_t bytes, enum purpose purpose) {
     uint64_t reserve = process.limit / 16 > LEAST_RESERVE ? process.limit / 16 : LEAST_RESERVE;
     uint64_t spent = __atomic_add_fetch(&process.ledger->bytes, bytes, __ATOMIC_RELAXED);
-    if (spent + (on_records ? reserve : 0) <= process.limit)
+    if (spent + reserve / 2 * (FOR_NAMES - purpose) <= process.limit)
         return 0;
     __atomic_sub_fetch(&process.ledger->bytes, bytes, __ATOMIC_RELAXED);
     return PAST_MAX_SIZE;
@@ -46,7 +49,7 @@ static int spend(uint64_t bytes, bool on_records) {
 
 int image_append(const struct litl_chunk *chunk) {
     size_t size = sizeof *chunk + chunk->size;
-    int error = spend(size, chunk->stream != LITL_DEFINITION_STREAM);
+    int error = spend(size, chunk->stream == LITL_DEFINITION_STREAM ? FOR_NAMES : FOR_RECORDS);
     if (!error)
         error = held_file_append(&image->trace, chunk, size);
     if (!error)
@@ -59,8 +62,8 @@ static size_t in_pages(size_t size) {
     return (size + page - 1) / page * page;
 }
 
-static int grow_live_file(size_t size, bool for_records, void **mapping) {
-    int error = spend(size, for_records);
+static int grow_live_file(size_t size, enum purpose purpose, void **mapping) {
+    int error = spend(size, purpose);
     return error ? error : held_file_map_more(&image->windows, size, mapping);
 }
 
@@ -78,10 +81,19 @@ int image_take_window(size_t size, struct litl_window **window) {
         return 0;
     }
     void *mapping;
-    int error = grow_live_file(size, true, &mapping);
+    int error = grow_live_file(size, FOR_RECORDS, &mapping);
     if (!error)
         publish_window(image->live, *window = mapping, size);
     return error;
+}
+
+struct litl_window *image_take_tally(void) {
+    size_t size = in_pages(sizeof(struct litl_window));
+    void *mapping;
+    if (!image->live || grow_live_file(size, FOR_COUNTS, &mapping))
+        return NULL;
+    publish_window(image->live, mapping, size);
+    return mapping;
 }
 
 void image_give_back(struct litl_window *window) {
@@ -97,7 +109,7 @@ static int create_live_file(struct litl_live **created) {
     int error = held_file_create(&image->windows);
     if (error)
         return error;
-    if ((error = grow_live_file(size, false, &mapping))) {
+    if ((error = grow_live_file(size, FOR_NAMES, &mapping))) {
         held_file_remove(&image->windows);
         return error;
     }
@@ -137,7 +149,7 @@ static int create_trace_file(struct litl_header *header) {
     if (error)
         return error;
     describe(header);
-    if (!(error = spend(sizeof *header + BLOCK_SIZE, false)))
+    if (!(error = spend(sizeof *header + BLOCK_SIZE, FOR_NAMES)))
         error = held_file_append(&image->trace, header, sizeof *header);
     if (error)
         held_file_remove(&image->trace);
@@ -234,5 +246,8 @@ void image_count_lost(struct litl_window *window, uint32_t function) {
     }
     if (!image->has_lost)
         image->has_lost = true;
-    litl_tally_add(window ? &window->tally : &live->tally, function);
+    if (window)
+        arch_increment(litl_tally_slot(&window->tally, function));
+    else
+        litl_tally_add(&live->tally, function);
 }

@@ -36,6 +36,8 @@ void image_reset(void);
 bool image_open(void);
 int image_append(const struct litl_chunk *chunk);
 int image_take_window(size_t size, struct litl_window **window);
+// One that only counts calls, so that threads need not share a count. NULL where there is no room.
+struct litl_window *image_take_tally(void);
 void image_give_back(struct litl_window *window);
 // Ends all recording in this image, and tells the user why.
 void image_stop(int error);
@@ -43,5 +45,5 @@ void image_report(int error);
 // Ends the trace file and removes the live one. Every stream must have written its last chunk.
 void image_close(void);
 
-// Needs no guard. The window may be NULL.
+// Needs no guard. The window is the calling thread's, or NULL.
 void image_count_lost(struct litl_window *window, uint32_t function);

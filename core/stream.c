@@ -45,6 +45,8 @@ void stream_begin(struct hairline_stream *stream, uint32_t thread, uint32_t tid,
     if (error) {
         image_stop(error);
         stream_stop(stream);
+        if (!window)
+            stream->writer.window = image_take_tally();
         return;
     }
     uint32_t number = image->live->streams;
@@ -68,7 +70,7 @@ static void write_last_chunk(struct hairline_stream *stream) {
     if (!error) {
         writer->window->active = 0;
         image->open_streams--;
-    } else if (stream->state != STREAM_UNBORN) {
+    } else if (writer->window && writer->window->active) {
         writer->window = NULL; // the records stay in the live file, so nothing is lost yet
     }
     if (error == -ENOENT)

@@ -199,9 +199,8 @@ bool litl_fold_leave(struct litl_writer *writer, uint64_t ticks) {
     return true;
 }
 
-void litl_tally_add(struct litl_tally *tally, uint32_t function) {
+uint64_t *litl_tally_slot(struct litl_tally *tally, uint32_t function) {
     enum { NAMED_SLOTS = LITL_TALLY_SLOTS - 1 };
-    uint64_t *slot = &tally->slots[0];
     for (unsigned probe = 0; function && probe < NAMED_SLOTS; probe++) {
         uint64_t *candidate = &tally->slots[1 + (function + probe) % NAMED_SLOTS];
         uint64_t seen = __atomic_load_n(candidate, __ATOMIC_RELAXED);
@@ -209,10 +208,12 @@ void litl_tally_add(struct litl_tally *tally, uint32_t function) {
         if (seen == 0 && __atomic_compare_exchange_n(candidate, &seen, label, false,
                                                      __ATOMIC_RELAXED, __ATOMIC_RELAXED))
             seen = label;
-        if (seen >> LITL_TALLY_SHIFT == function) {
-            slot = candidate;
-            break;
-        }
+        if (seen >> LITL_TALLY_SHIFT == function)
+            return candidate;
     }
-    __atomic_fetch_add(slot, 1, __ATOMIC_RELAXED);
+    return &tally->slots[0];
+}
+
+void litl_tally_add(struct litl_tally *tally, uint32_t function) {
+    __atomic_fetch_add(litl_tally_slot(tally, function), 1, __ATOMIC_RELAXED);
 }

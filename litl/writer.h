@@ -51,6 +51,8 @@ bool litl_fold_leave(struct litl_writer *writer, uint64_t ticks);
 
 // Counts a call that could not be recorded. Safe from any thread and from signal handlers.
 void litl_tally_add(struct litl_tally *tally, uint32_t function);
+// The word that it adds one to.
+uint64_t *litl_tally_slot(struct litl_tally *tally, uint32_t function);
 
 static inline __attribute__((always_inline)) unsigned litl_hint(const uint64_t *words,
                                                                 unsigned count, unsigned bits) {

@@ -55,6 +55,7 @@ on_small_disk() {
     build lifetimes
     traced 30000 --max-size 128K ./lifetimes short_threads 1000
     counted 30000
+    (($(bytes_of_trace) <= 128 << 10))
 }
 
 @test "by default the trace takes less than half of the free space" {

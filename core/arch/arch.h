@@ -18,6 +18,11 @@ static inline uint64_t arch_counter(void) {
     return __builtin_ia32_rdtsc() >> 2;
 }
 
+// Safe from signal handlers, but not from other threads.
+static inline void arch_increment(uint64_t *word) {
+    __asm__("incq %0" : "+m"(*word));
+}
+
 static inline long arch_system_call(long number, long a, long b, long c, long d, long e, long f) {
     register long r10 __asm__("r10") = d, r8 __asm__("r8") = e, r9 __asm__("r9") = f;
     __asm__ volatile("syscall"
@@ -37,6 +42,10 @@ static inline uint64_t arch_counter(void) {
     uint64_t ticks;
     __asm__ volatile("mrs %0, cntvct_el0" : "=r"(ticks));
     return ticks;
+}
+
+static inline void arch_increment(uint64_t *word) {
+    __atomic_fetch_add(word, 1, __ATOMIC_RELAXED);
 }
 
 static inline long arch_system_call(long number, long a, long b, long c, long d, long e, long f) {
