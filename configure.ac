@@ -6,6 +6,15 @@ AC_CONFIG_HEADERS([config.h])
 AM_INIT_AUTOMAKE([foreign subdir-objects tar-ustar -Wall -Wno-portability])
 AM_SILENT_RULES([yes])
 
+# Autoconf removes a core dump after each check, and would complain each time of the folder core/.
+rm() {
+  for rm_word; do
+    shift
+    test "$rm_word" = core || set -- "$@" "$rm_word"
+  done
+  command rm "$@"
+}
+
 AC_PROG_CC
 AM_PROG_AS
 : "${ARFLAGS=cr}"
