@@ -52,8 +52,8 @@ static char *heading_of(const struct column *column) {
 }
 
 static bool is_worth_a_column(const struct column *column, const struct cell *cell) {
-    return cell->present && (column->use == COLUMN_EVERYWHERE ||
-                             (column->use == COLUMN_IN_TEXT_UNLESS_ZERO && cell->number));
+    return cell->present &&
+           (column->use == IN_TEXT || (column->use == IN_TEXT_UNLESS_ZERO && cell->number));
 }
 
 static struct layout lay_out(const struct table *table, const GPtrArray *items) {

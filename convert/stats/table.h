@@ -18,7 +18,7 @@ enum column_type {
 };
 
 // Text has to fit a terminal, so it leaves some columns to the other renderings.
-enum column_use { COLUMN_EVERYWHERE, COLUMN_IN_TEXT_UNLESS_ZERO, COLUMN_NOT_IN_TEXT };
+enum column_use { IN_TEXT, IN_TEXT_UNLESS_ZERO, NOT_IN_TEXT };
 
 struct column {
     const char *name;

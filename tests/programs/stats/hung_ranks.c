@@ -40,7 +40,7 @@ static void take_step(char step, int peer) {
         while (access("go", F_OK) != 0)
             usleep(1000);
     }
-}
+} // NOLINT(clang-analyzer-optin.mpi.MPI-Checker): it does not know MPI_Waitany
 
 int main(int argc, char **argv) {
     int rank;
