@@ -31,11 +31,15 @@ static struct clock *clock_at(const struct alignment *alignment, unsigned index)
     return alignment->trace->store->clocks->pdata[index];
 }
 
+static double *by_clock(const struct alignment *alignment) {
+    return store_allocate(alignment->trace, alignment->clocks * sizeof(double));
+}
+
 // Clocks that are seconds apart would keep seconds' worth of messages open in the matcher, so they
 // are first brought together at the start of their world.
 static void align_roughly(struct alignment *alignment) {
     const GPtrArray *processes = alignment->trace->processes;
-    g_autofree bool *is_placed = g_new0(bool, alignment->clocks);
+    bool *is_placed = g_new0(bool, alignment->clocks);
     const struct image *reference = NULL;
     is_placed[0] = true;
     for (unsigned i = 0; i < processes->len && !reference; i++) {
@@ -54,6 +58,7 @@ static void align_roughly(struct alignment *alignment) {
         image->clock->origin_ns -= lead;
         alignment->real_offsets[image->clock->index] = lead;
     }
+    g_free(is_placed);
     hosts_set_times(alignment->trace);
 }
 
@@ -76,8 +81,8 @@ static double choose_offset(double real, double least, double greatest) {
 // Gives each clock an offset and a drift. Returns false where straight lines are not enough.
 static bool align_straight(struct alignment *alignment) {
     unsigned clocks = alignment->clocks;
-    g_autofree double *drifts = g_new0(double, clocks), *offsets = g_new(double, clocks);
-    g_autofree double *least = g_new(double, clocks), *greatest = g_new(double, clocks);
+    double *drifts = by_clock(alignment), *offsets = by_clock(alignment);
+    double *least = by_clock(alignment), *greatest = by_clock(alignment);
     if (!demand_under(alignment, drifts)) {
         routes_estimate_drifts(&alignment->routes, drifts, clocks);
         demand_under(alignment, drifts);
@@ -150,8 +155,8 @@ static bool align_bent(struct alignment *alignment) {
     if (!grid.has_backward_delay)
         return true;
 
-    g_autofree double *corrections = g_new(double, clocks *grid.bends);
-    g_autofree double *offsets = g_new0(double, clocks);
+    double *corrections = g_new(double, clocks *grid.bends);
+    double *offsets = by_clock(alignment);
     for (size_t bend = 0; bend < grid.bends; bend++) {
         demand_at_bend(alignment, &least[bend * routes]);
         offsets_meet(&alignment->demands, offsets);
@@ -161,6 +166,7 @@ static bool align_bent(struct alignment *alignment) {
     for (unsigned i = 0; i < clocks; i++)
         clock_correct(clock_at(alignment, i), &corrections[i * grid.bends], grid.bends,
                       grid.step_ns);
+    g_free(corrections);
     hosts_set_times(alignment->trace);
     return false;
 }
@@ -178,10 +184,9 @@ void alignment_align(struct trace *trace) {
     unsigned clocks = trace->store->clocks->len;
     if (clocks < 2)
         return;
-    g_autofree double *real_offsets = g_new0(double, clocks),
-                      *uncertainties = g_new(double, clocks);
-    struct alignment alignment = {trace, clocks, .real_offsets = real_offsets,
-                                  .uncertainties = uncertainties};
+    struct alignment alignment = {.trace = trace, .clocks = clocks};
+    alignment.real_offsets = by_clock(&alignment);
+    alignment.uncertainties = by_clock(&alignment);
     routes_init(&alignment.routes);
     align_roughly(&alignment);
     if (trace->communicators->len > 0)

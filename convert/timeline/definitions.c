@@ -110,8 +110,8 @@ static bool define(struct trace *trace, struct image *image,
 
 static void read_chunk(struct trace *trace, struct image *image, const struct litl_extent *extent) {
     size_t size = extent->chunk.size;
-    g_autofree uint8_t *payload = g_malloc0(size + LITL_VARINT_MAX);
-    g_autofree uint64_t *numbers = g_new(uint64_t, size);
+    uint8_t *payload = g_malloc0(size + LITL_VARINT_MAX);
+    uint64_t *numbers = g_new(uint64_t, size);
     const uint8_t *in = litl_extent_read(&image->file, extent, 0, payload, size) ? payload : NULL;
     while (in && in < payload + size) {
         struct litl_definition definition;
@@ -119,6 +119,8 @@ static void read_chunk(struct trace *trace, struct image *image, const struct li
         if (in && !define(trace, image, &definition))
             definitions_report_malformed(trace, image);
     }
+    g_free(payload);
+    g_free(numbers);
     bool was_cut = extent->copy && !extent->is_current;
     if (!in && !was_cut)
         definitions_report_malformed(trace, image);

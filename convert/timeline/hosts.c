@@ -72,8 +72,8 @@ static void assign(struct assignment *assignment, struct image *image) {
 
 static void fit_clocks(struct trace *trace) {
     const GPtrArray *clocks = trace->store->clocks;
-    g_autofree uint64_t *first = g_new(uint64_t, clocks->len);
-    g_autofree uint64_t *last = g_new0(uint64_t, clocks->len);
+    uint64_t *first = g_new(uint64_t, clocks->len);
+    uint64_t *last = g_new0(uint64_t, clocks->len);
     memset(first, 0xff, clocks->len * sizeof *first);
     for (unsigned i = 0; i < trace->processes->len; i++) {
         const struct image *image = ((struct process *)trace->processes->pdata[i])->image;
@@ -85,6 +85,8 @@ static void fit_clocks(struct trace *trace) {
     trace->start_real_ns = g_array_index(reference->anchors, struct litl_anchor, 0).real_ns;
     for (unsigned i = 0; i < clocks->len; i++)
         clock_fit(clocks->pdata[i], first[i], last[i], trace->start_real_ns);
+    g_free(first);
+    g_free(last);
 }
 
 void hosts_assign(struct trace *trace) {

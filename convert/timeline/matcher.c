@@ -348,8 +348,8 @@ static void finish_channel(void *visited, void *state) {
         channel->ready_count++;
     }
     pair_up(matcher, channel);
-    while (channel->send_count > 0)
-        report(matcher, channel, TAILQ_FIRST(&channel->sends), NULL);
+    for (struct send *send; (send = TAILQ_FIRST(&channel->sends));)
+        report(matcher, channel, send, NULL);
 }
 
 void matcher_finish(struct matcher *matcher) {

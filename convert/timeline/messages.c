@@ -165,6 +165,7 @@ struct operation *messages_post(struct play *play, struct actor *actor,
     struct operation *operation =
         add_message(play, actor, OPERATION_RECEIVE, membership, fields, is_nonblocking);
     emit(play, operation, EVENT_RECEIVE_POST);
+    operation->bytes = fields[BYTES];
     int peer_rank = peer_rank_of(operation);
     if (is_followed(play, peer_rank)) {
         struct envelope envelope =
@@ -207,6 +208,11 @@ static inline void receive(struct play *play, const struct actor *actor,
 
 void messages_end_receive(struct play *play, const struct actor *actor, struct operation *operation,
                           enum outcome outcome, const uint64_t *status) {
+    uint64_t assumed[] = {LITL_ANY, LITL_ANY, operation->bytes - 1};
+    if (outcome == OUTCOME_DONE && operation->bytes) { // the library fills in no status
+        status = assumed;
+        outcome = take_status(operation, status) ? OUTCOME_DONE : OUTCOME_FREED;
+    }
     if (outcome == OUTCOME_DONE && status && take_status(operation, status)) {
         receive(play, actor, operation);
         return;

@@ -55,7 +55,7 @@ void offsets_bound(const struct demands *demands, double *least, double *greates
 
 void offsets_meet(const struct demands *demands, double *offsets) {
     // The mean of two solutions is one.
-    g_autofree double *raised = g_new(double, demands->clocks);
+    double *raised = g_new(double, demands->clocks);
     memcpy(raised, offsets, demands->clocks * sizeof *raised);
     double first = offsets[0];
     push(demands, raised, RAISE);
@@ -63,4 +63,5 @@ void offsets_meet(const struct demands *demands, double *offsets) {
     double shift = first - (raised[0] + offsets[0]) / 2;
     for (unsigned i = 0; i < demands->clocks; i++)
         offsets[i] = (raised[i] + offsets[i]) / 2 + shift;
+    g_free(raised);
 }

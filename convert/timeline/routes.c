@@ -73,8 +73,8 @@ static void offer_routes(struct heap *offers, const GSList *routes) {
 
 // Follows a spanning tree of the routes that were in use for longest.
 void routes_estimate_drifts(const struct routes *routes, double *drifts, unsigned clocks) {
-    g_autofree GSList **touching = g_new0(GSList *, clocks);
-    g_autofree bool *is_known = g_new0(bool, clocks);
+    GSList **touching = g_new0(GSList *, clocks);
+    bool *is_known = g_new0(bool, clocks);
     for (unsigned i = 0; i < routes->all->len; i++) {
         struct route *route = routes->all->pdata[i];
         touching[route->from] = g_slist_prepend(touching[route->from], route);
@@ -101,4 +101,6 @@ void routes_estimate_drifts(const struct routes *routes, double *drifts, unsigne
         g_slist_free(touching[root]);
     }
     heap_clear(&offers);
+    g_free(touching);
+    g_free(is_known);
 }

@@ -65,7 +65,7 @@ static void mend_live_file(uint8_t *bytes, size_t size) {
 
 // A live file belongs to the trace file that follows it.
 static char *write_file(const char *directory, unsigned *number, const uint8_t *part, size_t size) {
-    g_autofree uint8_t *bytes = g_malloc(size--);
+    uint8_t *bytes = g_malloc(size--);
     memcpy(bytes, part + 1, size);
     char *path;
     if (*part == 'H') {
@@ -80,6 +80,7 @@ static char *write_file(const char *directory, unsigned *number, const uint8_t *
     FILE *file = fopen(path, "we");
     if (!file || fwrite(bytes, 1, size, file) != size || fclose(file) != 0)
         g_error("cannot write %s", path);
+    g_free(bytes);
     return path;
 }
 
@@ -110,7 +111,7 @@ static void read_trace(const char *directory, uint64_t choice) {
     if (!trace)
         return;
     struct selection selection = {.to = UINT64_MAX};
-    g_autofree bool *ranks = g_new(bool, trace->ranks->len);
+    bool *ranks = g_new(bool, trace->ranks->len);
     for (unsigned rank = 0; rank < trace->ranks->len; rank++)
         ranks[rank] = choice >> (56 + rank % 8) & 1;
     if (choice >> 32 & 1) {
@@ -119,6 +120,7 @@ static void read_trace(const char *directory, uint64_t choice) {
         selection.ranks = choice >> 33 & 1 ? ranks : NULL;
     }
     analyse(trace, &selection, (uint32_t)choice);
+    g_free(ranks);
     trace_close(trace);
 }
 

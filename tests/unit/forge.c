@@ -162,12 +162,13 @@ void forge_receive(struct forge_stream *stream, uint64_t ticks, uint64_t communi
 static void append_sealed(GByteArray *file, struct litl_chunk identity, const GByteArray *payload) {
     identity.magic = LITL_CHUNK_MAGIC;
     identity.size = payload ? payload->len : 0;
-    g_autofree struct litl_chunk *chunk = g_malloc(sizeof *chunk + identity.size);
+    struct litl_chunk *chunk = g_malloc(sizeof *chunk + identity.size);
     *chunk = identity;
     if (payload)
         memcpy(chunk + 1, payload->data, payload->len);
     chunk->checksum = litl_chunk_checksum(chunk);
     append_chunk(file, chunk);
+    g_free(chunk);
 }
 
 static void write_file(const struct forge_image *image, const char *suffix, GByteArray *bytes) {

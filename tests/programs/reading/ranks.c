@@ -10,10 +10,16 @@ static int rank, size, next, previous, in, out;
 static void pass_around(long rounds) {
     for (long i = 0; i < rounds; i++) {
         MPI_Request requests[2];
-        MPI_Irecv(&in, 1, MPI_INT, i % 2 ? MPI_ANY_SOURCE : previous, 1, MPI_COMM_WORLD, requests);
+        MPI_Irecv(&in, 1, MPI_INT, i % 2 ? MPI_ANY_SOURCE : previous, 1, MPI_COMM_WORLD,
+                  &requests[0]);
         MPI_Isend(&out, 1, MPI_INT, next, 1, MPI_COMM_WORLD, &requests[1]);
         MPI_Waitall(2, requests, MPI_STATUSES_IGNORE);
     }
+}
+
+static void poll_for(MPI_Request *request) {
+    for (int done = 0; !done;)
+        MPI_Test(request, &done, MPI_STATUS_IGNORE);
 }
 
 static void use_requests(MPI_Comm copy) {
@@ -23,9 +29,8 @@ static void use_requests(MPI_Comm copy) {
     MPI_Start(&send);
     MPI_Mprobe(previous, MPI_ANY_TAG, copy, &message, MPI_STATUS_IGNORE);
     MPI_Imrecv(&in, 1, MPI_INT, &message, &receive);
-    for (int done = 0; !done;)
-        MPI_Test(&receive, &done, MPI_STATUS_IGNORE);
-    MPI_Waitall(1, &send, MPI_STATUSES_IGNORE); // NOLINT(clang-analyzer-optin.mpi.MPI-Checker)
+    poll_for(&receive);
+    poll_for(&send);
     MPI_Request_free(&send);
     MPI_Irecv(&in, 1, MPI_INT, previous, 3, copy, &receive);
     MPI_Cancel(&receive);
