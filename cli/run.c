@@ -9,9 +9,12 @@
 #include "core/system.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <glob.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/random.h>
 #include <unistd.h>
 
@@ -67,12 +70,44 @@ static void name_after_program(struct job *job, char **command) {
     set_directory(job, name);
 }
 
-static void claim_or_quit(struct job *job, int local_rank, bool quiet) {
+static bool joins_sibling(struct job *job, int local_rank, struct claim *claim) {
+    static struct job sibling;
+    glob_t traces = {0};
+    bool joined = false;
+    glob("*.hairline", 0, NULL, &traces);
+    for (size_t i = 0; i < traces.gl_pathc && !joined; i++) {
+        sibling = *job;
+        set_directory(&sibling, traces.gl_pathv[i]);
+        if ((joined = claim_join(&sibling, local_rank, claim) == 0))
+            *job = sibling;
+    }
+    globfree(&traces);
+    return joined;
+}
+
+// The ranks of one launch may run different programs, and the first to come names the trace. The
+// lock is not waited for long, since the user may hold one on the same directory.
+static int claim_any_name(struct job *job, int local_rank, struct claim *claim) {
+    int here = open(".", O_RDONLY | O_CLOEXEC), error;
+    for (int tries = 0; (error = claim_join(job, local_rank, claim)) && tries < 1000; tries++) {
+        if (flock(here, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK)
+            break;
+        usleep(2000);
+    }
+    if (error)
+        error = joins_sibling(job, local_rank, claim) ? 0 : claim_directory(job, local_rank, claim);
+    close(here);
+    return error;
+}
+
+static void claim_or_quit(struct job *job, int local_rank, const struct run_options *options) {
     static struct claim claim;
     char asked_for[sizeof job->directory];
     memcpy(asked_for, job->directory, sizeof asked_for);
     uint64_t mask = system_block_signals();
-    int error = -claim_directory(job, local_rank, &claim);
+    bool quiet = options->quiet,
+         may_take_any_name = local_rank != CLAIM_NO_RANK && !options->output;
+    int error = -(may_take_any_name ? claim_any_name : claim_directory)(job, local_rank, &claim);
     const char *directory = shown(job->directory);
     if (error == ENOTEMPTY && claim.foreign[0])
         QUIT(EXIT_FAILURE,
@@ -115,7 +150,7 @@ static void start_job(struct job *job, const struct run_options *options, char *
         job->id = launch.key;
     else if (getrandom(&job->id, sizeof job->id, 0) < 0)
         QUIT(EXIT_FAILURE, "cannot draw an id for the job: %s", strerror(errno));
-    claim_or_quit(job, is_rank ? (int)launch.local_rank : CLAIM_NO_RANK, options->quiet);
+    claim_or_quit(job, is_rank ? (int)launch.local_rank : CLAIM_NO_RANK, options);
 }
 
 // Inside another run, only another directory starts a job of its own.

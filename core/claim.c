@@ -151,8 +151,10 @@ static int try_directory(struct job *job, int local_rank, bool may_take, struct 
 }
 
 // Goes through DIR, DIR-2, DIR-3 and so on.
-static int try_names(struct job *job, size_t stem, int local_rank, bool may_take,
-                     struct claim *claim) {
+static int try_names(struct job *job, int local_rank, bool may_take, struct claim *claim) {
+    size_t stem = strlen(job->directory);
+    if (stem + sizeof "-10000" > sizeof job->directory)
+        return -ENAMETOOLONG;
     int result = NOT_OURS;
     for (unsigned number = 1; result == NOT_OURS && number < MAX_TRIES; number++) {
         job->directory[stem] = 0;
@@ -165,15 +167,17 @@ static int try_names(struct job *job, size_t stem, int local_rank, bool may_take
     return result == NOT_OURS ? -EBUSY : result;
 }
 
-int claim_directory(struct job *job, int local_rank, struct claim *claim) {
+int claim_join(struct job *job, int local_rank, struct claim *claim) {
     claim->first = claim->cannot_move = false;
     claim->moved_to[0] = claim->foreign[0] = 0;
     size_t stem = strlen(job->directory);
-    if (stem + sizeof "-10000" > sizeof job->directory)
-        return -ENAMETOOLONG;
-    // The first rank may have had to take another name than the one that is free by now.
-    int error = try_names(job, stem, local_rank, false, claim);
+    int error = try_names(job, local_rank, false, claim);
     if (error)
-        error = try_names(job, stem, local_rank, true, claim);
+        job->directory[stem] = 0;
     return error;
+}
+
+int claim_directory(struct job *job, int local_rank, struct claim *claim) {
+    // The first rank may have had to take another name than the one that is free by now.
+    return claim_join(job, local_rank, claim) ? try_names(job, local_rank, true, claim) : 0;
 }

@@ -19,3 +19,6 @@ struct claim {
 // May change `job->directory`. A rank that has joined a job before starts another, so that a
 // launcher's key need not be unique. Signals must be blocked. Returns minus the error on failure.
 int claim_directory(struct job *job, int local_rank, struct claim *claim);
+
+// Likewise, but only where another process of the job has claimed the directory.
+int claim_join(struct job *job, int local_rank, struct claim *claim);
