@@ -223,6 +223,15 @@ limit_with() {
     refused 1 "its interpreter /no/loader" -o trace ./calls
 }
 
+@test "a program for another processor, or one that is cut short, is refused" {
+    build calls
+    head -c 100 calls >short
+    chmod +x short
+    refused 1 "is cut short" ./short
+    printf '\002' | dd of=calls bs=1 seek=18 conv=notrunc status=none # e_machine: SPARC
+    refused 1 "built for another processor" ./calls lock 1
+}
+
 @test "a static program is refused" {
     for linking in -static -static-pie; do
         build calls "$linking" || skip "a static libc is missing"

@@ -33,11 +33,13 @@ step() {
     posts_are_recorded timer_among_threads
 }
 
-@test "siglongjmp out of a call, more often than calls may nest" {
+@test "longjmp and siglongjmp out of a call, more often than calls may nest" {
     build signals
-    unharmed 0 ./signals jump_out_of_a_call
-    holds 100
-    same "$(calls sem_post) $(query .open_calls)" "200 []"
+    for way in longjmp siglongjmp; do
+        unharmed 0 ./signals jump_out_of_a_call "$way"
+        holds 100
+        same "$(calls sem_post) $(query .open_calls)" "200 []"
+    done
 }
 
 @test "calls beyond 64 levels are counted as lost" {

@@ -4,24 +4,23 @@
 #include <mutex>
 #include <thread>
 
-struct LocksWhenDestroyed {
-    long times;
+template <long times> struct LocksWhenDestroyed {
     ~LocksWhenDestroyed() {
         lock_times(times);
     }
 };
 
-static LocksWhenDestroyed global{1000};
+static LocksWhenDestroyed<1000> global;
 std::mutex guarded;
 
 MODE(unwinding) {
     std::thread([] {
-        thread_local LocksWhenDestroyed own{100};
+        thread_local LocksWhenDestroyed<100> own;
         for (int i = 0; i < 10; i++) {
             try {
                 std::lock_guard<std::mutex> guard(guarded);
-                throw own.times;
-            } catch (long) {
+                throw i;
+            } catch (int) {
             }
         }
     }).join();
@@ -43,7 +42,7 @@ MODE(out_of_a_call) {
 }
 
 static void *be_cancelled(void *semaphore) {
-    LocksWhenDestroyed local{5};
+    LocksWhenDestroyed<5> local;
     pthread_cancel(pthread_self());
     sem_wait(static_cast<sem_t *>(semaphore));
     return nullptr;

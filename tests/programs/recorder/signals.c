@@ -79,6 +79,8 @@ static sem_t *unreadable_semaphore(void) {
 }
 
 static void jump(int number) {
+    if (is("longjmp"))
+        longjmp(escape, number);
     siglongjmp(escape, number);
 }
 
@@ -87,12 +89,13 @@ __attribute__((noinline)) static void lock_deeper(void) {
     lock_times(frame[0]);
 }
 
-// The next call comes from the same frame and from a deeper one in turn.
+// jump_out_of_a_call longjmp|siglongjmp: the next call comes from the same frame and from a deeper
+// one in turn.
 MODE(jump_out_of_a_call) {
     sem_t *unreadable = unreadable_semaphore();
-    handle(SIGSEGV, jump, 0);
+    handle(SIGSEGV, jump, SA_NODEFER);
     for (volatile int i = 0; i < 200; i++) {
-        if (!sigsetjmp(escape, 1))
+        if (!sigsetjmp(escape, is("siglongjmp")))
             sem_post(unreadable);
         if (i % 2)
             lock_deeper();
