@@ -19,7 +19,7 @@ MODE(unwinding) {
         for (int i = 0; i < 10; i++) {
             try {
                 std::lock_guard<std::mutex> guard(guarded);
-                throw i;
+                throw 1;
             } catch (int) {
             }
         }
