@@ -41,7 +41,7 @@ enum litl_meaning {
     LITL_RECEIVED,     // peer, tag, bytes
     LITL_COLLECTIVE,   // communicator, litl_collective, root, bytes sent, bytes received
     LITL_ISEND,        // as LITL_SEND, and goes on as a request
-    LITL_IRECEIVE,     // as LITL_RECEIVE, likewise
+    LITL_IRECEIVE,     // as LITL_RECEIVE, likewise; then 1 + its room where it gets no status
     LITL_ICOLLECTIVE,  // as LITL_COLLECTIVE, likewise
     LITL_REQUEST,      // request: names what this call has started
     LITL_START,        // request: starts a persistent one

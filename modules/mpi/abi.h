@@ -21,6 +21,9 @@
 #undef OMPI_PREDEFINED_GLOBAL
 #define OMPI_PREDEFINED_GLOBAL(type, variable) ((type)address_of_##variable)
 
+#define ABI_HAS_KIND(handle, like) ((handle) != NULL)
+enum { ABI_EXCHANGE_FILLS_STATUS = true };
+
 static inline uint64_t status_bytes(const MPI_Status *status) {
     return status->_ucount;
 }
@@ -33,6 +36,12 @@ static inline bool status_is_cancelled(const MPI_Status *status) {
 
 #define ABI_SONAME_END ".so.12"
 #define ABI_VARIABLES(X)
+
+// A handle states how its object is stored, in two bits that are never 0, and its kind in four.
+#define ABI_HAS_KIND(handle, like) ((uint32_t)(handle) >> 30 && !(((handle) ^ (like)) & 0x3c000000))
+
+// MPICH 4.0 ends MPI_Isendrecv with the status of some earlier request.
+enum { ABI_EXCHANGE_FILLS_STATUS = false };
 
 static inline uint64_t status_bytes(const MPI_Status *status) {
     return (uint32_t)status->count_lo | (uint64_t)((uint32_t)status->count_hi_and_cancelled >> 1)

@@ -14,7 +14,7 @@ uint64_t communicators_defined(void) {
 struct side side_of(MPI_Comm comm) {
     struct side side = {0};
     int is_inter = 0;
-    if (!mpi_is_usable || !comm || comm == MPI_COMM_NULL)
+    if (!MAY_ASK_ABOUT(comm, MPI_COMM_NULL))
         return side;
     ASK(MPI_Comm_rank)(comm, &side.rank);
     ASK(MPI_Comm_size)(comm, &side.size);
@@ -48,7 +48,7 @@ struct neighbours neighbours_of(MPI_Comm comm) {
         return neighbours_in_grid(comm);
     if (topology == MPI_DIST_GRAPH)
         ASK(MPI_Dist_graph_neighbors_count)
-        (comm, &neighbours.sources, &neighbours.targets, &weighted);
+    (comm, &neighbours.sources, &neighbours.targets, &weighted);
     if (topology == MPI_GRAPH) {
         ASK(MPI_Graph_neighbors_count)(comm, side.rank, &neighbours.sources);
         neighbours.targets = neighbours.sources;

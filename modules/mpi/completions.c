@@ -159,6 +159,16 @@ HOOK(MPI_Test, MPI_Request *request, int *flag, MPI_Status *status) {
     return leave_ended(&call, &before, result, one_has_ended(&before, result, flag), NULL, true);
 }
 
+// The request stays, but the program may now free it without a wait.
+HOOK(MPI_Request_get_status, MPI_Request request, int *flag, MPI_Status *status) {
+    struct hairline_call call = CALL(MPI_Request_get_status);
+    struct room room;
+    struct before before = remember(&call, &room, 1, &request, 1, status);
+    POLL(&call);
+    int result = REAL(MPI_Request_get_status)(request, flag, before.statuses);
+    return leave_ended(&call, &before, result, one_has_ended(&before, result, flag), NULL, true);
+}
+
 HOOK(MPI_Waitany, int count, MPI_Request requests[], int *index, MPI_Status *status) {
     struct hairline_call call = CALL(MPI_Waitany);
     struct room room;
@@ -224,7 +234,7 @@ HOOK(MPI_Request_free, MPI_Request *request) {
     // A receive that was cancelled and is now freed takes no message, and only this shows it.
     int ended = 0;
     MPI_Status status = {0};
-    if (call.stream && has_cancelled && handle && *request != MPI_REQUEST_NULL)
+    if (call.stream && has_cancelled && request && MAY_ASK_ABOUT(*request, MPI_REQUEST_NULL))
         ASK(MPI_Request_get_status)(*request, &ended, &status);
     return LEAVE_WITH(&call, REAL(MPI_Request_free)(request),
                       ended && status_is_cancelled(&status) ? LITL_CANCELLED : LITL_REQUEST_FREE,

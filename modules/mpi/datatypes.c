@@ -4,7 +4,7 @@ uint64_t datatype_cache[1 << DATATYPE_CACHE_BITS];
 
 uint64_t datatype_size_slowly(MPI_Datatype type) {
     MPI_Count size = 0;
-    if (!mpi_is_usable || !type || type == MPI_DATATYPE_NULL ||
+    if (!MAY_ASK_ABOUT(type, MPI_DATATYPE_NULL) ||
         ASK(MPI_Type_size_x)(type, &size) != MPI_SUCCESS || size < 0)
         return 0;
     if (size >> DATATYPE_SIZE_BITS == 0)

@@ -35,6 +35,10 @@ extern HIDDEN __thread struct binding mpi_binding __attribute__((tls_model("init
 // Whether the library may be asked questions, which it answers with an abort outside its life.
 extern HIDDEN bool mpi_is_usable;
 
+// A question about any other handle would go to an error handler, which may end the job.
+#define MAY_ASK_ABOUT(handle, null) \
+    (mpi_is_usable && (handle) != (null) && ABI_HAS_KIND(handle, null))
+
 // large_counts.c compiles the hooks that take counts a second time.
 #ifdef LARGE_COUNTS
 #define FORM(name) name##_c

@@ -70,7 +70,7 @@ HOOK(MPI_Recv_init, RECEIVE_PARAMETERS, MPI_Request *request) {
                             RECEIVE_FIELDS(peer, tag));
 }
 
-#define EXCHANGE(blocking, immediate, parameters, arguments)                              \
+#define EXCHANGE(blocking, immediate, room, parameters, arguments)                        \
     HOOK(blocking, UNPACK parameters, MPI_Status *status) {                               \
         struct hairline_call call = CALL(blocking);                                       \
         status = STATUS_OR_OURS(status);                                                  \
@@ -81,14 +81,15 @@ HOOK(MPI_Recv_init, RECEIVE_PARAMETERS, MPI_Request *request) {
     HOOK(immediate, UNPACK parameters, MPI_Request *request) {                            \
         struct hairline_call call = CALL(immediate);                                      \
         ENTER(&call, LITL_ISEND, SEND_FIELDS);                                            \
-        ALSO(&call, LITL_IRECEIVE, RECEIVE_FIELDS(source, source_tag));                   \
+        ALSO(&call, LITL_IRECEIVE, RECEIVE_FIELDS(source, source_tag),                    \
+             ABI_EXCHANGE_FILLS_STATUS ? 0 : 1 + room);                                   \
         return LEAVE_STARTED(&call, REAL(immediate)(UNPACK arguments, request), request); \
     }
-EXCHANGE(MPI_Sendrecv, MPI_Isendrecv,
+EXCHANGE(MPI_Sendrecv, MPI_Isendrecv, bytes_of(in_count, in_type),
          (const void *buffer, count_t count, MPI_Datatype type, int peer, int tag, void *in,
           count_t in_count, MPI_Datatype in_type, int source, int source_tag, MPI_Comm comm),
          (buffer, count, type, peer, tag, in, in_count, in_type, source, source_tag, comm))
-EXCHANGE(MPI_Sendrecv_replace, MPI_Isendrecv_replace,
+EXCHANGE(MPI_Sendrecv_replace, MPI_Isendrecv_replace, bytes_of(count, type),
          (void *buffer, count_t count, MPI_Datatype type, int peer, int tag, int source,
           int source_tag, MPI_Comm comm),
          (buffer, count, type, peer, tag, source, source_tag, comm))

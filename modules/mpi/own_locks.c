@@ -29,8 +29,9 @@ static uintptr_t past_recorder(uintptr_t bound, const char *name) {
 
 void own_locks_hide(const struct link_map *object) {
     static const char *const parts[] = {
-        "libmpi.so", "libmpich.so", "libopen-pal.so", "libopen-rte.so", "libpmix.so",   "mca_",
-        "libucm.so", "libucp.so",   "libucs.so",      "libuct.so",      "libfabric.so", NULL};
+        "libmpi.so",    "libmpich.so",   "libopen-pal.so", "libopen-rte.so", "libpmix.so",
+        "mca_",         "libucm.so",     "libucp.so",      "libucs.so",      "libuct",
+        "libfabric.so", "libibverbs.so", "librdmacm.so",   "libnl-",         NULL};
     if (starts_with_any(basename(object->l_name), parts))
         rebind_references_with(object, past_recorder);
 }

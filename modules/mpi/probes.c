@@ -32,12 +32,6 @@ HOOK(MPI_Improbe, int peer, int tag, MPI_Comm comm, int *found, MPI_Message *mes
     return result;
 }
 
-HOOK(MPI_Request_get_status, MPI_Request request, int *found, MPI_Status *status) {
-    struct hairline_call call = CALL(MPI_Request_get_status);
-    POLL(&call);
-    return leave_poll(&call, REAL(MPI_Request_get_status)(request, found, status), found);
-}
-
 HOOK(MPI_Parrived, MPI_Request request, int partition, int *found) {
     struct hairline_call call = CALL(MPI_Parrived);
     POLL(&call);

@@ -24,7 +24,7 @@ static uint64_t next_key(MPI_Comm comm) {
 
 static bool has_key(MPI_Info info, const char *key) {
     int length, found = 0;
-    if (info != MPI_INFO_NULL)
+    if (MAY_ASK_ABOUT(info, MPI_INFO_NULL))
         ASK(MPI_Info_get_valuelen)(info, key, &length, &found);
     return found;
 }
