@@ -191,6 +191,14 @@ limit_with() {
     holds 80 8 calls.hairline.1
 }
 
+@test "ranks that run two programs in turn make a trace for each" {
+    for rank in 0 1; do
+        SLURM_JOB_ID=7 SLURM_STEP_NUM_TASKS=2 SLURM_PROCID=$rank SLURM_LOCALID=$rank \
+            sh -c 'hairline run true; hairline run echo'
+    done 2>stderr
+    same "$(wc -l <stderr) $(echo ./*.hairline*)" "2 ./echo.hairline ./true.hairline"
+}
+
 @test "a run inside a run joins it, unless it names another directory" {
     build calls
     HAIRLINE_OUTPUT=outer outcome hairline run hairline run ./calls lock 1
