@@ -6,10 +6,12 @@
 #include "core/objects.h"
 #include "core/process.h"
 #include "core/symbol.h"
+#include "core/system.h"
 #include "core/thread.h"
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <spawn.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -45,7 +47,7 @@ static int replace_process(const struct start *start) {
     }
 }
 
-static int carry_out(const struct start *start) {
+static int replace_or_spawn(const struct start *start) {
     if (start->how == SPAWN_BY_PATH || start->how == SPAWN_BY_SEARCH)
         return (start->how == SPAWN_BY_PATH ? NEXT(posix_spawn) : NEXT(posix_spawnp))(
             start->pid, start->path, start->actions, start->attributes, start->arguments,
@@ -53,6 +55,18 @@ static int carry_out(const struct start *start) {
     process_may_end();
     int result = replace_process(start);
     process_goes_on();
+    return result;
+}
+
+// After a change of user or of root, the next program cannot even say that it is not traced.
+static int carry_out(const struct start *start) {
+    bool is_lost =
+        process.ledger && SYSTEM(faccessat, AT_FDCWD, process.job.directory, W_OK | X_OK) != 0;
+    if (is_lost)
+        __atomic_fetch_add(&process.ledger->lost_programs, 1, __ATOMIC_RELAXED);
+    int result = replace_or_spawn(start);
+    if (is_lost && result != 0)
+        __atomic_fetch_sub(&process.ledger->lost_programs, 1, __ATOMIC_RELAXED);
     return result;
 }
 

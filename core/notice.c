@@ -25,9 +25,9 @@ static bool can_write(void) {
 }
 
 void notice(enum notice_kind kind, const char *format, ...) {
-    static uint32_t said_without_ledger;
-    uint32_t *said = process.ledger ? &process.ledger->said : &said_without_ledger;
-    uint32_t bit = 1U << kind;
+    static uint16_t said_without_ledger;
+    uint16_t *said = process.ledger ? &process.ledger->said : &said_without_ledger;
+    uint16_t bit = (uint16_t)(1U << kind);
     if (*said & bit || !can_write() || __atomic_fetch_or(said, bit, __ATOMIC_RELAXED) & bit)
         return;
     static char line[PATH_MAX + 256];

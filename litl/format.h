@@ -140,9 +140,10 @@ struct litl_ledger {
     _Alignas(8) uint64_t bytes;      // of disk taken
     _Alignas(8) uint64_t lost_calls; // of processes that could make no file
     uint32_t next_number;
-    uint32_t files; // trace files with a whole header
-    uint32_t clock; // enum litl_clock
-    uint32_t said;  // one bit for each line already written to stderr
+    uint32_t files;         // trace files with a whole header
+    uint32_t lost_programs; // started where they could not reach the directory
+    uint16_t clock;         // enum litl_clock
+    uint16_t said;          // one bit for each line already written to stderr
     uint32_t joined_ranks[LITL_LEDGER_RANKS / 32];
     uint64_t limit; // of `bytes`, were this the job's only host
 };

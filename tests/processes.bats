@@ -125,3 +125,13 @@ child.join()'
     same "$(query '.locks | map(select(.name == "mutex").acquisitions) | sort')" "[1,10,100]"
     same "$(of_run complete)" true
 }
+
+@test "a program started after a change of user is reported as untraced" {
+    need setpriv
+    setpriv --reuid 65534 true 2>/dev/null || skip "the right to change the user is missing"
+    hairline run -o trace setpriv --reuid 65534 true
+    run -0 --separate-stderr query '.run[0].complete' trace
+    same "$output" false
+    # shellcheck disable=SC2154 # set by run
+    contains "$stderr" '1 of the programs started on'
+}

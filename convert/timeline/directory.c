@@ -119,6 +119,11 @@ static gboolean check_host(void *name G_GNUC_UNUSED, void *host_files, void *sta
                    "processes could make no file",
                    directory->path, files->ledger.lost_calls, files->host);
     }
+    if (files->has_ledger && files->ledger.lost_programs > 0)
+        store_warn(trace,
+                   "%s: %u of the programs started on %s ran untraced, because they could not "
+                   "write there, as after a change of user",
+                   directory->path, files->ledger.lost_programs, files->host);
     if (files->has_ledger && files->ledger.files <= files->whole)
         return FALSE;
     if (files->has_ledger)
