@@ -51,6 +51,7 @@ enum litl_meaning {
     LITL_REQUEST_MOVE, // request, its new name
     LITL_AWAIT,        // request, number of requests: the first that the call waits for
     LITL_PROBE,        // communicator, peer, tag: waits for a message and leaves it there
+    LITL_AWAIT_ANY,    // as LITL_AWAIT, where one of the requests is enough
 
     LITL_REMOTE_ACCESS = 48, // window, litl_access, peer, bytes sent, bytes received
     LITL_REMOTE_SYNC,        // window, litl_sync, peer

@@ -138,6 +138,12 @@ cycles_are() {
     cycles_are '[[0,1]]'
 }
 
+@test "a wait for both of two ranks is stuck when one is" {
+    hang_ranks A1 r0 g-
+    await_calls MPI_Waitall MPI_Recv
+    cycles_are '[[0,1]]'
+}
+
 @test "a message under way is no deadlock" {
     for receive in r1:MPI_Recv w1:MPI_Wait p1:MPI_Probe; do
         rm -rf go hung_ranks.hairline

@@ -20,7 +20,6 @@ static void run_outstanding(long rounds) {
             MPI_Irecv(&in[i], 1, MPI_DOUBLE, rank, 7, MPI_COMM_WORLD, &requests[i]);
         for (int i = 0; i < count; i++)
             MPI_Isend(&out, 1, MPI_DOUBLE, rank, 7, MPI_COMM_WORLD, &requests[count + i]);
-        // NOLINTNEXTLINE(clang-analyzer-optin.mpi.MPI-Checker): it cannot follow the loops
         MPI_Waitall(2 * count, requests, MPI_STATUSES_IGNORE);
     }
 }

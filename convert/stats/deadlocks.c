@@ -55,13 +55,11 @@ static struct node *stuck_thread_of(const struct graph *graph, int rank) {
 
 static struct node *blocking_rank(const struct graph *graph, const struct node *node) {
     const struct awaited *awaited = &node->call->awaited;
-    // The trace does not say whether a wait is for all of its requests, so one may be enough.
-    bool needs_one = awaited->any_rank || node->call->site->function->role == LITL_ROLE_WAIT;
     struct node *blocker = NULL;
     for (unsigned i = 0; i < awaited->rank_count; i++) {
         struct node *peer = stuck_thread_of(graph, awaited->ranks[i]);
         bool blocks = peer && in_flight_needs_peer(graph->flight, node->call, awaited->ranks[i]);
-        if (blocks != needs_one)
+        if (blocks != awaited->any_rank)
             return blocks ? peer : NULL;
         if (blocks && (!blocker || blocker == node))
             blocker = peer;

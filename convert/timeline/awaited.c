@@ -90,7 +90,7 @@ static void add_meaning(struct inquiry *inquiry, struct actor *actor, const stru
         inquiry->awaited.object = objects_place(actor->image, fields[0], actor->image->last_ticks);
     else if (frame->meaning == LITL_THREAD_JOIN)
         inquiry->awaited.thread = actors_thread_with_handle(play, actor, fields[0]);
-    else if (frame->meaning == LITL_AWAIT)
+    else if (frame->meaning == LITL_AWAIT || frame->meaning == LITL_AWAIT_ANY)
         add_requests(inquiry, actor, fields);
     else if (frame->meaning == LITL_PROBE &&
              (membership = communicators_find(actor->image, fields[0], play->ticks)))
@@ -121,6 +121,6 @@ struct awaited awaited_by(struct play *play, struct actor *actor, GArray *ranks)
     sort_uniquely(ranks);
     inquiry.awaited.ranks = (const int *)(void *)ranks->data;
     inquiry.awaited.rank_count = ranks->len;
-    inquiry.awaited.any_rank = inquiry.has_wildcard;
+    inquiry.awaited.any_rank = inquiry.has_wildcard || frame->meaning == LITL_AWAIT_ANY;
     return inquiry.awaited;
 }

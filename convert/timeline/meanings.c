@@ -45,6 +45,7 @@ void meanings_interpret(struct play *play, struct actor *actor, enum litl_meanin
     case LITL_LOCK_WAIT:
     case LITL_OBJECT:
     case LITL_AWAIT:
+    case LITL_AWAIT_ANY:
     case LITL_PROBE:
         note_wait(actor, meaning, fields);
         break;

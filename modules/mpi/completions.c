@@ -81,11 +81,12 @@ HAIRLINE_INLINE int forget(const struct before *before, int result) {
     return result;
 }
 
-HAIRLINE_INLINE void enter_wait(struct hairline_call *call, const struct before *before) {
+HAIRLINE_INLINE void enter_wait(struct hairline_call *call, enum litl_meaning meaning,
+                                const struct before *before) {
     int first = 0;
     while (first < before->count && before->handles[first] == MPI_REQUEST_NULL)
         first++;
-    ENTER(call, LITL_AWAIT, first < before->count ? HANDLE(before->handles[first]) : 0,
+    ENTER(call, meaning, first < before->count ? HANDLE(before->handles[first]) : 0,
           (uint64_t)before->count);
 }
 
@@ -145,7 +146,7 @@ HOOK(MPI_Wait, MPI_Request *request, MPI_Status *status) {
     struct hairline_call call = CALL(MPI_Wait);
     struct room room;
     struct before before = remember(&call, &room, 1, request, 1, status);
-    enter_wait(&call, &before);
+    enter_wait(&call, LITL_AWAIT, &before);
     int result = REAL(MPI_Wait)(request, before.statuses);
     return leave_ended(&call, &before, result, one_has_ended(&before, result, NULL), NULL, false);
 }
@@ -159,21 +160,24 @@ HOOK(MPI_Test, MPI_Request *request, int *flag, MPI_Status *status) {
     return leave_ended(&call, &before, result, one_has_ended(&before, result, flag), NULL, true);
 }
 
-// The request stays, but the program may now free it without a wait.
+// Ends a receive, which the program may now free without a wait. Of another request's status,
+// not even the flag need be filled in.
 HOOK(MPI_Request_get_status, MPI_Request request, int *flag, MPI_Status *status) {
     struct hairline_call call = CALL(MPI_Request_get_status);
     struct room room;
     struct before before = remember(&call, &room, 1, &request, 1, status);
     POLL(&call);
     int result = REAL(MPI_Request_get_status)(request, flag, before.statuses);
-    return leave_ended(&call, &before, result, one_has_ended(&before, result, flag), NULL, true);
+    bool has_ended = one_has_ended(&before, result, flag);
+    bool has_status = has_ended && before.count && before.statuses->MPI_SOURCE != UNTOUCHED;
+    return leave_ended(&call, &before, result, has_status, NULL, !has_ended);
 }
 
 HOOK(MPI_Waitany, int count, MPI_Request requests[], int *index, MPI_Status *status) {
     struct hairline_call call = CALL(MPI_Waitany);
     struct room room;
     struct before before = remember(&call, &room, count, requests, 1, status);
-    enter_wait(&call, &before);
+    enter_wait(&call, LITL_AWAIT_ANY, &before);
     int result = REAL(MPI_Waitany)(count, requests, index, before.statuses);
     return leave_ended(&call, &before, result, one_has_ended(&before, result, NULL), index, false);
 }
@@ -191,7 +195,7 @@ HOOK(MPI_Waitall, int count, MPI_Request requests[], MPI_Status *statuses) {
     struct hairline_call call = CALL(MPI_Waitall);
     struct room room;
     struct before before = remember(&call, &room, count, requests, count, statuses);
-    enter_wait(&call, &before);
+    enter_wait(&call, LITL_AWAIT, &before);
     int result = REAL(MPI_Waitall)(count, requests, before.statuses);
     return leave_ended(&call, &before, result, has_statuses(result) ? count : 0, NULL, false);
 }
@@ -217,7 +221,7 @@ HOOK(MPI_Testall, int count, MPI_Request requests[], int *flag, MPI_Status *stat
         return leave_ended(&call, &before, result,                                               \
                            before.count && has_statuses(result) ? *ended : 0, indices, is_poll); \
     }
-SOME(MPI_Waitsome, enter_wait(&call, &before), false)
+SOME(MPI_Waitsome, enter_wait(&call, LITL_AWAIT_ANY, &before), false)
 SOME(MPI_Testsome, POLL(&call), true)
 
 HOOK(MPI_Cancel, MPI_Request *request) {

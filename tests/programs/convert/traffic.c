@@ -58,7 +58,7 @@ static void collectives(void) {
     MPI_Bcast(sent, WORDS, MPI_INT, 1, half);
     MPI_Request request;
     MPI_Iallreduce(sent, received, 2, MPI_INT, MPI_SUM, MPI_COMM_WORLD, &request);
-    MPI_Wait(&request, MPI_STATUS_IGNORE); // NOLINT(clang-analyzer-optin.mpi.MPI-Checker)
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
     MPI_Cart_create(MPI_COMM_WORLD, 1, (int[]){RANKS}, (int[]){1}, 0, &circle);
     MPI_Neighbor_allgather(sent, 1, MPI_INT, received, 1, MPI_INT, circle);
     MPI_Comm_free(&half);
@@ -108,7 +108,7 @@ static void files(void) {
     MPI_File_write_at_all(file, offset, sent, WORDS, MPI_INT, MPI_STATUS_IGNORE);
     MPI_Request request;
     MPI_File_iread_at(file, offset, received, 2, MPI_INT, &request);
-    MPI_Wait(&request, MPI_STATUS_IGNORE); // NOLINT(clang-analyzer-optin.mpi.MPI-Checker)
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
     MPI_File_close(&file);
 }
 

@@ -2,7 +2,7 @@
 //   rN  receives from rank N       r*  receives from any rank      wN  likewise, with MPI_Wait
 //   sN  sends to rank N            tN  sends with another tag      SN  sends synchronously
 //   pN  probes for rank N          b-  enters a barrier            g-  waits for a file named "go"
-//   aN  waits for rank N or the one after it, with MPI_Waitany
+//   aN  waits for rank N or the one after it, with MPI_Waitany; AN for both, with MPI_Waitall
 // usage: hung_ranks STEPS_OF_RANK_0 STEPS_OF_RANK_1 ...
 #include <mpi.h>
 #include <unistd.h>
@@ -19,9 +19,13 @@ static void take_step(char step, int peer) {
         MPI_Wait(requests, MPI_STATUS_IGNORE);
         break;
     case 'a':
+    case 'A':
         MPI_Irecv(&number, 1, MPI_INT, peer, 0, MPI_COMM_WORLD, &requests[0]);
         MPI_Irecv(&other_number, 1, MPI_INT, peer + 1, 0, MPI_COMM_WORLD, &requests[1]);
-        MPI_Waitany(2, requests, &which, MPI_STATUS_IGNORE);
+        if (step == 'a')
+            MPI_Waitany(2, requests, &which, MPI_STATUS_IGNORE);
+        else
+            MPI_Waitall(2, requests, (MPI_Status[2]){0});
         break;
     case 's':
     case 't':
@@ -40,7 +44,7 @@ static void take_step(char step, int peer) {
         while (access("go", F_OK) != 0)
             usleep(1000);
     }
-} // NOLINT(clang-analyzer-optin.mpi.MPI-Checker): it does not know MPI_Waitany
+}
 
 int main(int argc, char **argv) {
     int rank;
