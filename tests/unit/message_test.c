@@ -20,7 +20,7 @@ static const char *finish(uint32_t kinds) {
 
 static void start_request(struct forge_stream *stream, uint64_t ticks, enum litl_meaning meaning,
                           int peer, uint64_t request) {
-    ENTER(stream, ticks, meaning, FORGE_WORLD, peer, 0, 8);
+    ENTER(stream, ticks, meaning, FORGE_WORLD, peer, 0, meaning == LITL_ISEND ? 8 : 0);
     LEAVE(stream, ticks, LITL_REQUEST, request);
 }
 
