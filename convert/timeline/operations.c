@@ -69,6 +69,8 @@ void operations_end(struct play *play, struct actor *actor, struct operation *op
         messages_end_receive(play, actor, operation, outcome, status);
     } else if (operation->kind == OPERATION_COLLECTIVE) {
         operation->collective.was_cut = outcome != OUTCOME_DONE;
+        if (outcome == OUTCOME_UNDONE)
+            operation->collective.sent = operation->collective.received = 0;
         emit_collective(play, operation, EVENT_COLLECTIVE_END);
     } else if (operation->kind != OPERATION_NONE) {
         accesses_end(play, operation, outcome, status);
