@@ -13,11 +13,16 @@
 #define ABI_SONAME_END ".so.40"
 
 // Its predefined handles are the addresses of these variables.
-#define ABI_VARIABLES(X)   \
-    X(ompi_mpi_comm_world) \
-    X(ompi_mpi_comm_self)  \
-    X(ompi_mpi_comm_null)  \
-    X(ompi_mpi_datatype_null) X(ompi_mpi_info_null) X(ompi_mpi_op_no_op) X(ompi_request_null)
+// clang-format off
+#define ABI_VARIABLES(X)      \
+    X(ompi_mpi_comm_world)    \
+    X(ompi_mpi_comm_self)     \
+    X(ompi_mpi_comm_null)     \
+    X(ompi_mpi_datatype_null) \
+    X(ompi_mpi_info_null)     \
+    X(ompi_mpi_op_no_op)      \
+    X(ompi_request_null)
+// clang-format on
 #undef OMPI_PREDEFINED_GLOBAL
 #define OMPI_PREDEFINED_GLOBAL(type, variable) ((type)address_of_##variable)
 
@@ -44,8 +49,8 @@ static inline bool status_is_cancelled(const MPI_Status *status) {
 enum { ABI_EXCHANGE_FILLS_STATUS = false };
 
 static inline uint64_t status_bytes(const MPI_Status *status) {
-    return (uint32_t)status->count_lo | (uint64_t)((uint32_t)status->count_hi_and_cancelled >> 1)
-                                            << 32;
+    uint64_t high = (uint32_t)status->count_hi_and_cancelled >> 1;
+    return high << 32 | (uint32_t)status->count_lo;
 }
 
 static inline bool status_is_cancelled(const MPI_Status *status) {
@@ -54,8 +59,8 @@ static inline bool status_is_cancelled(const MPI_Status *status) {
 
 #endif
 
-#define DECLARE(variable) extern HIDDEN void *address_of_##variable;
 #define HIDDEN __attribute__((visibility("hidden")))
+#define DECLARE(variable) extern HIDDEN void *address_of_##variable;
 ABI_VARIABLES(DECLARE)
 #undef DECLARE
 

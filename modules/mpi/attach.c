@@ -52,6 +52,13 @@ static void *recording_stub(void *real, unsigned index, unsigned form) {
                                    &mpi_functions[index][form], mpi_functions[index]});
 }
 
+static bool enable(unsigned index, unsigned form) {
+    if (entries[index].is_query && !hairline_wants("mpi-queries"))
+        return false;
+    hairline_enable("mpi", &mpi_functions[index][form]);
+    return true;
+}
+
 // Bindings and profiling layers call the name with a P. Where both are wrapped, either is seen
 // once.
 static void wrap_function(const struct link_map *library, unsigned index, unsigned form) {
@@ -61,15 +68,16 @@ static void wrap_function(const struct link_map *library, unsigned index, unsign
     memccpy(shifted + 1, entry->names[form], 0, sizeof shifted - 2);
     ElfW(Sym) * symbols[] = {hairline_symbol_in(library, shifted),
                              hairline_symbol_in(library, shifted + 1)};
-    *function = (struct hairline_function){function->head, address_in(library, symbols[0]),
-                                           entry->names[form], entry->role, true};
-    if (!function->real || (entry->is_query && !hairline_wants("mpi-queries")))
+    void *real = address_in(library, symbols[0] ? symbols[0] : symbols[1]);
+    *function =
+        (struct hairline_function){function->head, real, entry->names[form], entry->role, true};
+    if (!real || !enable(index, form))
         return;
-    hairline_enable("mpi", function);
-    void *wrapper = entry->hooks[form] ? (void *)entry->hooks[form]
-                                       : recording_stub(function->real, index, form);
-    for (unsigned i = 0; i < 2 && symbols[i]; i++)
-        rebind_symbol(library, symbols[i], wrapper);
+    void *wrapper =
+        entry->hooks[form] ? (void *)entry->hooks[form] : recording_stub(real, index, form);
+    for (unsigned i = 0; i < 2; i++)
+        if (symbols[i])
+            rebind_symbol(library, symbols[i], wrapper);
 }
 
 static void wrap_c(const struct link_map *library) {
@@ -82,12 +90,12 @@ static void wrap_binding(const struct link_map *library, const char *name, unsig
                          unsigned form) {
     ElfW(Sym) *symbol = hairline_symbol_in(library, name);
     const struct hairline_function *function = &mpi_functions[index][form];
-    if (!symbol || !function->head)
+    if (!symbol || !(function->head || enable(index, form))) // some exist in Fortran alone
         return;
     void *real = address_in(library, symbol);
     rebind_symbol(
         library, symbol,
-        entries[index].hooks[form]
+        function->real && entries[index].hooks[form]
             ? stub_make((struct stub){STUB_BINDS, 0, real, function, mpi_functions[index]})
             : recording_stub(real, index, form));
 }
@@ -99,6 +107,8 @@ static void wrap_fortran(const struct link_map *library) {
         // The timers return no word. Their bindings reach the C functions, where they are counted.
         if (index == INDEX_MPI_Wtime || index == INDEX_MPI_Wtick)
             continue;
+        if (!mpi_functions[index][0].real) // and some C functions only beside the bindings
+            wrap_function(library, index, 0);
         char lower[96], upper[96];
         size_t length = 0;
         for (char letter; (letter = entries[index].names[0][length]); length++) {

@@ -8,6 +8,8 @@ struct volume {
     uint64_t sent, received;
 };
 
+static const struct volume no_volume;
+
 // The part of a buffer that goes to or comes from each other rank.
 struct blocks {
     const count_t *counts; // NULL where all have `count`
@@ -106,10 +108,7 @@ HAIRLINE_INLINE uint64_t root_of(int root) {
 
 #define FIELDS(operation, root) \
     HANDLE(comm), LITL_##operation, root_of(root), bytes.sent, bytes.received
-#define MEASURE(volume_of_call)                                            \
-    struct volume bytes = call.stream ? volume_of_call : (struct volume) { \
-        0                                                                  \
-    }
+#define MEASURE(volume_of_call) struct volume bytes = call.stream ? volume_of_call : no_volume
 
 #define PERSISTENT(name, operation, root, volume, parameters, arguments)                     \
     HOOK(name, UNPACK parameters, MPI_Info info, MPI_Request *request) {                     \

@@ -39,21 +39,19 @@ static struct neighbours neighbours_in_grid(MPI_Comm comm) {
 }
 
 struct neighbours neighbours_of(MPI_Comm comm) {
-    struct neighbours neighbours = {0};
     struct side side = side_of(comm);
-    int topology = MPI_UNDEFINED, weighted;
+    int topology = MPI_UNDEFINED, sources = 0, targets = 0, weighted;
     if (side.size)
         ASK(MPI_Topo_test)(comm, &topology);
     if (topology == MPI_CART)
         return neighbours_in_grid(comm);
     if (topology == MPI_DIST_GRAPH)
-        ASK(MPI_Dist_graph_neighbors_count)
-    (comm, &neighbours.sources, &neighbours.targets, &weighted);
+        ASK(MPI_Dist_graph_neighbors_count)(comm, &sources, &targets, &weighted);
     if (topology == MPI_GRAPH) {
-        ASK(MPI_Graph_neighbors_count)(comm, side.rank, &neighbours.sources);
-        neighbours.targets = neighbours.sources;
+        ASK(MPI_Graph_neighbors_count)(comm, side.rank, &sources);
+        targets = sources;
     }
-    return neighbours;
+    return (struct neighbours){sources, targets, 0};
 }
 
 static MPI_Group group_of(MPI_Comm comm, bool remote) {

@@ -50,9 +50,11 @@ enum { ALONE = 0, TOGETHER = LITL_FILE_COLLECTIVE };
     }
 #endif
 
+// clang-format off
 #define BOTH_WAYS(form, prefix, suffix, at, flags)               \
     form(MPI_File_##prefix##read##suffix, READ, void, at, flags) \
-        form(MPI_File_##prefix##write##suffix, WRITE, const void, at, flags)
+    form(MPI_File_##prefix##write##suffix, WRITE, const void, at, flags)
+// clang-format on
 BOTH_WAYS(BLOCKING, , , HERE, ALONE)
 BOTH_WAYS(BLOCKING, , _shared, HERE, ALONE)
 BOTH_WAYS(BLOCKING, , _all, HERE, TOGETHER)

@@ -116,7 +116,7 @@ int leave_persistent(struct hairline_call call, int result, const MPI_Request *r
 #define LEAVE_PERSISTENT(call, real, request, ...)                                      \
     ({                                                                                  \
         int outcome = real;                                                             \
-        (call)->stream &&outcome == MPI_SUCCESS                                         \
+        outcome == MPI_SUCCESS && (call)->stream                                        \
             ? leave_persistent(*(call), outcome, request, HAIRLINE_VALUES(__VA_ARGS__)) \
             : leave(call, outcome);                                                     \
     })
