@@ -78,7 +78,9 @@ void study_play(struct study *study) {
             merged |= run->analysis->compares_processes && study->trace->ranks->len > 0;
         }
     }
-    events_play(study->trace, study->selection, merged ? PLAY_MERGED : PLAY_BY_PROCESS, listeners,
+    // Only what is left in flight in a stopped job depends on the exact order of its processes.
+    enum play_order together = study_job_stopped(study) ? PLAY_MERGED : PLAY_LOOSELY;
+    events_play(study->trace, study->selection, merged ? together : PLAY_BY_PROCESS, listeners,
                 count);
     for (unsigned i = 0; i < study->runs->len; i++) {
         const struct run *run = study->runs->pdata[i];
