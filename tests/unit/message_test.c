@@ -76,6 +76,17 @@ static void a_matched_probe_keeps_its_place_in_the_order(void) {
     EXPECT_TEXT(finish(PAIRINGS), "10>35; 12>25");
 }
 
+static void a_receive_without_a_true_status_goes_by_what_was_posted(void) {
+    start();
+    for (int rank = 1; rank < RANKS; rank++) {
+        forge_send(ranks[0], 10 * rank, FORGE_WORLD, rank);
+        ENTER(ranks[rank], 30, LITL_IRECEIVE, FORGE_WORLD, rank == 1 ? 0 : LITL_ANY, 0, 1 + 8);
+        LEAVE(ranks[rank], 31, LITL_REQUEST, REQUEST);
+        INSTANT(ranks[rank], 40, LITL_COMPLETE, REQUEST, 0, 0, 99);
+    }
+    EXPECT_TEXT(finish(PAIRINGS), "10>40; 20>?");
+}
+
 static void ends_outside_a_selection_are_not_unmatched(void) {
     start();
     for (uint64_t ticks = 10; ticks <= 40; ticks += 10) {
@@ -174,6 +185,7 @@ CU_TestInfo message_tests[] = {
     TEST(failed_and_cancelled_sends_are_undone),
     TEST(a_persistent_request_outlives_its_communicator_handle),
     TEST(a_matched_probe_keeps_its_place_in_the_order),
+    TEST(a_receive_without_a_true_status_goes_by_what_was_posted),
     TEST(ends_outside_a_selection_are_not_unmatched),
     TEST(messages_after_a_lost_chunk_stay_unmatched),
     TEST(an_idle_thread_loses_nothing_before_a_stop),
