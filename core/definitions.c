@@ -36,6 +36,11 @@ static int commit(const struct litl_chunk *chunk) {
     return error;
 }
 
+int definitions_precede(const struct litl_chunk *records) {
+    int error = image->definitions.used ? commit(litl_writer_seal(&image->definitions, 0)) : 0;
+    return error ? error : image_append(records);
+}
+
 // One that no window can hold is a chunk of its own, in place of the empty window's.
 static int add_large(const struct litl_definition *definition, size_t bound) {
     if (bound > LITL_MAX_CHUNK)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "litl/definition.h"
+#include "litl/format.h"
 
 // Returns false, having stopped the image, where it could not be written.
 bool definitions_add(const struct litl_definition *definition);
@@ -10,3 +11,7 @@ bool definitions_add(const struct litl_definition *definition);
 void definitions_add_function(uint32_t function);
 
 void definitions_add_anchor(void);
+
+// Appends a chunk of records behind the definitions so far, so that a file that is cut short still
+// explains what it holds. Returns 0 or a negative errno.
+int definitions_precede(const struct litl_chunk *records);

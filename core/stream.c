@@ -65,7 +65,7 @@ void stream_begin(struct hairline_stream *stream, uint32_t thread, uint32_t tid,
 static void write_last_chunk(struct hairline_stream *stream) {
     struct litl_writer *writer = &stream->writer;
     int error = stream->state == STREAM_RECORDING
-                    ? image_append(litl_writer_seal(writer, LITL_CHUNK_LAST))
+                    ? definitions_precede(litl_writer_seal(writer, LITL_CHUNK_LAST))
                     : -ECANCELED;
     if (!error) {
         writer->window->active = 0;
@@ -104,8 +104,8 @@ static void start_next_chunk(struct hairline_stream *stream) {
 static void flush(struct hairline_stream *stream) {
     struct guard guard = guard_enter();
     if (stream->state == STREAM_RECORDING) {
-        int error =
-            image->live->stop ? -ECANCELED : image_append(litl_writer_seal(&stream->writer, 0));
+        int error = image->live->stop ? -ECANCELED
+                                      : definitions_precede(litl_writer_seal(&stream->writer, 0));
         if (error) {
             image_stop(error);
             stream_stop(stream);

@@ -68,8 +68,9 @@ is_refused() {
         truncate -s "$length" "$file"
         reads_with_warning "$file is cut short" trace
         # A call takes less than 5 bytes here.
-        ((events <= most && events >= (length - 1000) / 5))
+        ((events <= most && events >= (length - 3000) / 5))
         most=$events
+        same "$(calls '(unknown)' 2>/dev/null)" 0
     done
 }
 
