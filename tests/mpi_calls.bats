@@ -3,6 +3,7 @@ load helpers
 load mpi_suite
 
 # MPI_SEEDS="$(seq 100)" tries more. Every other seed uses large counts where MPI has them.
+# A rare seed meets a fault of the library: see first whether it fails untraced, too.
 random_programs() {
     for seed in ${MPI_SEEDS:-1 2 3}; do
         echo "seed $seed"
@@ -28,12 +29,15 @@ every_collective() {
 
 @test "Open MPI: every collective, in every form" { use_mpi openmpi; every_collective; }
 @test "MPICH: every collective, in every form" { use_mpi mpich; every_collective; }
-@test "MPICH: every collective, with large counts" { use_mpi mpich; every_collective -DLARGE_COUNTS; }
+@test "MPICH: every collective, with large counts" {
+    use_mpi mpich
+    every_collective -DLARGE_COUNTS
+}
 
 # scenario NAME [FLAG...]
 scenario() {
-    build_expecting features "${@:2}"
-    traced "${RANKS:-2}" ./features "$1"
+    build_expecting scenarios "${@:2}"
+    traced "${RANKS:-2}" ./scenarios "$1"
     is_as_expected
 }
 
@@ -55,8 +59,8 @@ scenario() {
 
 @test "MPICH: MPI_Isendrecv with a wildcard is not paired by guess" {
     use_mpi mpich
-    build_expecting features
-    traced 2 ./features blind_exchange
+    build_expecting scenarios
+    traced 2 ./scenarios blind_exchange
     same "$(messages)" '[[0,1,2,16],[1,0,2,16]]'
     same "$(query '[.run[].unmatched_messages, ([.sizes[].matched] | add)]' trace)" '[2,2]'
 }
@@ -81,14 +85,20 @@ folded_polls() {
     (($(grep -c '^ENTER' events.txt) < 100))
 }
 
-@test "Open MPI: 120,000 polls keep their counts and take almost no space" { use_mpi openmpi; folded_polls; }
-@test "MPICH: 120,000 polls keep their counts and take almost no space" { use_mpi mpich; folded_polls; }
+@test "Open MPI: 120,000 polls keep their counts and take almost no space" {
+    use_mpi openmpi
+    folded_polls
+}
+@test "MPICH: 120,000 polls keep their counts and take almost no space" {
+    use_mpi mpich
+    folded_polls
+}
 
 # Open MPI joins worlds over TCP, which the environment keeps on the loopback device.
 can() {
     export OMPI_MCA_btl=$OMPI_MCA_btl,tcp
-    build_expecting features
-    untraced 2 ./features "$1" &>untraced.txt || skip "$MPI cannot $1 here, even untraced"
+    build_expecting scenarios
+    untraced 2 ./scenarios "$1" &>untraced.txt || skip "$MPI cannot $1 here, even untraced"
 }
 
 spawns() {
@@ -96,11 +106,14 @@ spawns() {
     scenario spawn
     same "$(query '.run[] | [.ranks, .processes]' trace)" '[6,6]'
     rm -r trace expected.*
-    hairline run -q -o trace "${LAUNCH[@]}" -np 2 ./features spawn
+    hairline run -q -o trace "${LAUNCH[@]}" -np 2 ./scenarios spawn
     is_as_expected
 }
 
-@test "Open MPI: spawned worlds, with hairline on either side of mpirun" { use_mpi openmpi; spawns; }
+@test "Open MPI: spawned worlds, with hairline on either side of mpirun" {
+    use_mpi openmpi
+    spawns
+}
 @test "MPICH: spawned worlds, with hairline on either side of mpirun" { use_mpi mpich; spawns; }
 connects() {
     can connect
@@ -123,5 +136,11 @@ returned_errors() {
     is_sound
 }
 
-@test "Open MPI: failed calls return what they do untraced, and move nothing" { use_mpi openmpi; returned_errors; }
-@test "MPICH: failed calls return what they do untraced, and move nothing" { use_mpi mpich; returned_errors; }
+@test "Open MPI: failed calls return what they do untraced, and move nothing" {
+    use_mpi openmpi
+    returned_errors
+}
+@test "MPICH: failed calls return what they do untraced, and move nothing" {
+    use_mpi mpich
+    returned_errors
+}

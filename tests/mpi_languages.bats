@@ -74,7 +74,10 @@ linked_otherwise() {
     fortran -DF08 -fno-pie -no-pie -fno-plt -Wl,-z,now
 }
 
-@test "Open MPI: without PIE, without a PLT, and bound at once" { use_mpi openmpi; linked_otherwise; }
+@test "Open MPI: without PIE, without a PLT, and bound at once" {
+    use_mpi openmpi
+    linked_otherwise
+}
 @test "MPICH: without PIE, without a PLT, and bound at once" { use_mpi mpich; linked_otherwise; }
 
 loaded_late() {
@@ -106,11 +109,15 @@ under_layer() {
     ring_is_traced sh -c 'LD_PRELOAD="./layer $LD_PRELOAD" exec ./ring'
 }
 
-@test "Open MPI: a profiling layer, linked or preloaded, still works" { use_mpi openmpi; under_layer; }
+@test "Open MPI: a profiling layer, linked or preloaded, still works" {
+    use_mpi openmpi
+    under_layer
+}
 @test "MPICH: a profiling layer, linked or preloaded, still works" { use_mpi mpich; under_layer; }
 
 queries() {
-    local RING_CALLS=${RING_CALLS/Comm_set_errhandler=3/Comm_rank=3 Comm_set_errhandler=3 Comm_size=3}
+    local RING_CALLS=${RING_CALLS/Comm_set/Comm_rank=3 Comm_set}
+    RING_CALLS=${RING_CALLS/Comm_split/Comm_size=3 Comm_split}
     build ring.c
     ring_is_traced -t +mpi-queries ./ring
     for binding in HEADER F08; do
@@ -134,8 +141,14 @@ called_back() {
     is_as_expected
 }
 
-@test "Open MPI: calls in callbacks are recorded, and MPI's own locks and threads are not" { use_mpi openmpi; called_back; }
-@test "MPICH: calls in callbacks are recorded, and MPI's own locks and threads are not" { use_mpi mpich; called_back; }
+@test "Open MPI: calls in callbacks are recorded, and MPI's own locks and threads are not" {
+    use_mpi openmpi
+    called_back
+}
+@test "MPICH: calls in callbacks are recorded, and MPI's own locks and threads are not" {
+    use_mpi mpich
+    called_back
+}
 
 one_module() {
     build_expecting callbacks
@@ -174,18 +187,25 @@ covers_library() {
     same "$(sort -u exported declared | comm -23 - <(listed_functions))" ""
 }
 
-# MPI_Wtime and MPI_Wtick are counted where their bindings reach C.
+# Tries each function's C and Fortran spellings. The timers are counted in C alone.
 wraps_every_name() {
     compile "mpif90.$MPI" "$PROGRAMS/ring.F90" -w -DF08 -shared -fPIC -Wl,--no-as-needed
     build_plain unwrapped.c
-    listed_functions | grep -v 'MPI_Wti' | sed -E 'p; s/$/_c/p; s/^/P/p; s/_c$//p; s/^P(.*)/\U\1/p
-        s/.*/\L&_/p; s/$/f08_/p; s/_$/ts_/p; s/$/large_/' >names
+    for name in $(listed_functions | grep -v MPI_Wti); do
+        echo {,P}"$name"{,_c} "${name^^}" "${name,,}"{,_,__,_cptr_} "${name,,}"_f08{,ts}{,_large}_
+    done >names
     same "$(hairline run -q -t +mpi-queries ./unwrapped ./ring <names)" ""
     (($(./unwrapped ./ring <names | wc -l) > 1500))
 }
 
-@test "Open MPI: the table has every function of the library and of mpi.h" { use_mpi openmpi; covers_library; }
-@test "MPICH: the table has every function of the library and of mpi.h" { use_mpi mpich; covers_library; }
+@test "Open MPI: the table has every function of the library and of mpi.h" {
+    use_mpi openmpi
+    covers_library
+}
+@test "MPICH: the table has every function of the library and of mpi.h" {
+    use_mpi mpich
+    covers_library
+}
 @test "Open MPI: every name of every function is wrapped" { use_mpi openmpi; wraps_every_name; }
 @test "MPICH: every name of every function is wrapped" { use_mpi mpich; wraps_every_name; }
 

@@ -8,6 +8,7 @@ use_mpi() {
     [[ -e $BUILD/lib/hairline/mpi-$MPI.so ]] || skip "the module for $MPI is not built"
     # Ranks outnumber cores here, so those that wait must let the others run.
     export OMPI_MCA_mpi_yield_when_idle=1
+    export OMPI_MCA_topo=basic # its other component sometimes hangs in MPI_Dist_graph_create
     LAUNCH=(timeout -k 5 120 "mpirun.$MPI")
     if [[ $MPI == mpich ]]; then
         build_plain yield.c -shared -fPIC

@@ -18,12 +18,16 @@ OTF2_OPERATIONS = {
 }
 
 
+def value_of(word):
+    return int(word) if word.isdigit() else word
+
+
 def read_expected():
     expected = defaultdict(list)
     for path in glob.glob("expected.*"):
         with open(path, encoding="ascii") as lines:
             for kind, *words in map(str.split, lines):
-                expected[kind].append(tuple(int(word) if word.isdigit() else word for word in words))
+                expected[kind].append(tuple(map(value_of, words)))
     assert expected["call"], "the program has left no expectations"
     return expected
 
@@ -36,10 +40,7 @@ def read_records(events, definitions):
         for kind, location, rest in re.findall(r"^([A-Z_]+) +(\d+) +\d+  (.*)", text.read(), re.M):
             if kind in ("ENTER", "LEAVE") or location not in ranks:
                 continue
-            fields = {
-                name: int(value) if value.isdigit() else value
-                for name, value in re.findall(r"(\w[\w ]*): (\w+)", rest)
-            }
+            fields = {key: value_of(word) for key, word in re.findall(r"(\w[\w ]*): (\w+)", rest)}
             peer = re.search(r'(?:Sender|Receiver|Remote): \d+ \("[^"]*" <(\d+)>\)', rest)
             yield kind, int(ranks[location]), fields | {"peer": peer and int(ranks[peer[1]])}
 
@@ -64,7 +65,8 @@ def tables_against_expected(stats, expected):
         [(sender, receiver, 1, size) for sender, receiver, _, size in expected["message"]], 2
     )
     yield "matched", [sum(row["matched"] for row in stats["sizes"])], [len(expected["message"])]
-    yield "collectives", sums(table("collectives", "operation calls bytes received_bytes"), 1), sums(
+    collectives = table("collectives", "operation calls bytes received_bytes")
+    yield "collectives", sums(collectives, 1), sums(
         [(name, 1, sent, received) for _, name, sent, received in expected["collective"]], 1
     )
     yield "one_sided", table("one_sided", "from to operation count bytes"), sums(

@@ -6,7 +6,7 @@
 
 enum { SLOTS = 6 };
 
-static uint64_t shared_state, own_state;
+static uint64_t shared_state, own_state, poll_state;
 
 static int draw(uint64_t *state, int limit) {
     uint64_t bits = *state += 0x9e3779b97f4a7c15U;
@@ -20,6 +20,10 @@ int shared_choice(int limit) {
 
 int own_choice(int limit) {
     return draw(&own_state, limit);
+}
+
+int poll_choice(int limit) {
+    return draw(&poll_state, limit);
 }
 
 // The members of a communicator all hold it in the same slot. Ranks in different communicators
@@ -72,6 +76,7 @@ int main(int count, char **arguments) {
     CHECK(world_size <= MAX_RANKS);
     shared_state = seed;
     own_state = seed * MAX_RANKS + (uint64_t)world_rank;
+    poll_state = ~own_state;
     COUNTED(MPI_Buffer_attach, attached, sizeof attached);
     if (count > 2) {
         take_steps(seed, (int)strtol(arguments[2], NULL, 10));

@@ -9,6 +9,9 @@ enum { MAX_RANKS = 8 };
 int shared_choice(int limit);
 int own_choice(int limit);
 
+// Timing decides how often this one is drawn, so it has a sequence apart from the plan.
+int poll_choice(int limit);
+
 // A communicator as one member sees it.
 struct team {
     MPI_Comm comm;

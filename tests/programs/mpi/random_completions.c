@@ -4,18 +4,18 @@
 
 MPI_Status *any_statuses(void) {
     static MPI_Status statuses[MAX_REQUESTS];
-    memset(statuses, own_choice(256), sizeof statuses);
+    memset(statuses, poll_choice(256), sizeof statuses);
     for (int i = 0; i < MAX_REQUESTS; i++)
         statuses[i].MPI_ERROR = MPI_SUCCESS; // MPICH's MPI_Testall reads that
-    return own_choice(2) ? statuses : MPI_STATUSES_IGNORE;
+    return poll_choice(2) ? statuses : MPI_STATUSES_IGNORE;
 }
 
 // Returns whether all have ended. Persistent requests keep their handles, so only the library can
 // say that.
 static bool complete_some(int count, MPI_Request requests[]) {
     int flag = 0, index = 0, indices[MAX_REQUESTS];
-    MPI_Request *one = &requests[own_choice(count)];
-    switch (own_choice(9)) {
+    MPI_Request *one = &requests[poll_choice(count)];
+    switch (poll_choice(9)) {
     case 0:
         CALL(MPI_Wait, one, any_statuses());
         return false;

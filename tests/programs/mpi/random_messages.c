@@ -72,6 +72,10 @@ static void start_request(MPI_Request *request) {
 static void send(struct step *step, struct message message, bool is_expected) {
     enum mode mode = own_choice(is_expected ? READY + 1 : READY);
     enum form form = is_expected ? own_choice(FORM_COUNT) : IMMEDIATE + own_choice(2);
+    // Open MPI 4.1 frees an intercommunicator even while such sends are under way.
+    bool may_go_on_unseen = !step->team->is_inter;
+    if (mode == BUFFERED && !may_go_on_unseen)
+        mode = STANDARD;
     struct payload payload = any_payload();
     MPI_Request *request = form == BLOCKING ? NULL : next_request(step);
     expect_sent(step, message, payload.bytes);
@@ -83,7 +87,7 @@ static void send(struct step *step, struct message message, bool is_expected) {
         IN_MODE(MPI_Send_init, MPI_Bsend_init, MPI_Ssend_init, MPI_Rsend_init, SENT, request);
     if (form == PERSISTENT)
         start_request(request);
-    if (form == IMMEDIATE && own_choice(8) == 0)
+    if (form == IMMEDIATE && may_go_on_unseen && own_choice(8) == 0)
         CALL(MPI_Request_free, request);
     release(payload);
 }

@@ -1,4 +1,4 @@
-// features NAME: runs one of the scenarios, which say what their trace must hold.
+// scenarios NAME: runs one of the scenarios, which say what their trace must hold.
 #pragma once
 
 #include "expect.h"

@@ -1,4 +1,4 @@
-#include "features.h"
+#include "scenarios.h"
 
 #include <string.h>
 

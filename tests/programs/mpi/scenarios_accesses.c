@@ -1,5 +1,5 @@
 // One-sided communication and files, for two ranks.
-#include "features.h"
+#include "scenarios.h"
 
 #define PEER (1 - world_rank)
 

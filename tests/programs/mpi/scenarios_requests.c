@@ -1,5 +1,5 @@
 // Scenarios for two ranks.
-#include "features.h"
+#include "scenarios.h"
 
 #include <pthread.h>
 #include <sys/mman.h>

@@ -1,5 +1,5 @@
 // Communicators that do not come from MPI_COMM_WORLD alone.
-#include "features.h"
+#include "scenarios.h"
 
 static void swap(MPI_Comm comm, int peer, int world_peer, int ints) {
     int buffer[16] = {0};
