@@ -33,7 +33,7 @@ lib_hairline_libhairline_so_SOURCES = $(job_sources) $(builtin_module_sources) \
 	core/thread.c core/thread.h \
 	litl/definition.c litl/definition.h \
 	litl/record.c litl/record.h litl/varint.h litl/vocabulary.h \
-	litl/writer.c litl/writer.h
+	litl/encode.h litl/writer.c litl/writer.h
 lib_hairline_libhairline_so_CFLAGS = $(recorder_cflags)
 lib_hairline_libhairline_so_LDFLAGS = $(recorder_ldflags) -Wl,-Bsymbolic-functions -Wl,-z,defs
 if X86_64

@@ -32,10 +32,15 @@ struct hairline_call {
 HAIRLINE_EXPORT struct hairline_stream *hairline_admit_slowly(const struct hairline_function *,
                                                               uintptr_t site, uintptr_t frame);
 HAIRLINE_EXPORT bool hairline_return_to(struct hairline_stream *, uint32_t level, uintptr_t frame);
-HAIRLINE_EXPORT void hairline_append(struct hairline_stream *, const uint64_t *words,
-                                     uint64_t ticks);
 HAIRLINE_EXPORT void hairline_fold_enter(struct hairline_stream *, uint64_t head, uintptr_t site);
 HAIRLINE_EXPORT void hairline_fold_leave(struct hairline_stream *);
+
+// One for each length of a record.
+#define HAIRLINE_RECORD_LENGTHS(X) X(2) X(3) X(4) X(5) X(6) X(7) X(8)
+typedef void hairline_appender(struct hairline_stream *, const uint64_t *words, uint64_t ticks);
+#define HAIRLINE_DECLARE_APPENDER(count) HAIRLINE_EXPORT hairline_appender hairline_append_##count;
+#define HAIRLINE_LIST_APPENDER(count) [count] = hairline_append_##count,
+HAIRLINE_RECORD_LENGTHS(HAIRLINE_DECLARE_APPENDER)
 
 // Whether a call now would be a traced library's own.
 HAIRLINE_EXPORT bool hairline_in_library(void);
@@ -75,7 +80,8 @@ HAIRLINE_INLINE void hairline_put(struct hairline_stream *stream, enum litl_phas
 #pragma GCC unroll 8
     for (unsigned i = 0; i <= count; i++)
         spilled[i] = words[i];
-    hairline_append(stream, spilled, ticks);
+    static hairline_appender *const appenders[] = {HAIRLINE_RECORD_LENGTHS(HAIRLINE_LIST_APPENDER)};
+    appenders[count + 1](stream, spilled, ticks);
 }
 
 HAIRLINE_INLINE void hairline_push(struct hairline_call *call, uint64_t ticks) {

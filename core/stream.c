@@ -5,6 +5,7 @@
 #include "core/image.h"
 #include "core/record.h"
 #include "core/system.h"
+#include "litl/encode.h"
 
 #include <errno.h>
 
@@ -131,19 +132,23 @@ static bool names_a_variable(enum litl_meaning meaning) {
     return meaning >= LITL_LOCK_WAIT && meaning <= LITL_OBJECT;
 }
 
+// All that may be new about a record whose function and site the chunk has seen.
+HAIRLINE_INLINE bool are_fields_explained(const struct hairline_stream *stream,
+                                          const uint64_t *words, uint64_t ticks) {
+    enum litl_meaning meaning = litl_meaning_of(words[LITL_HEAD]);
+    const struct object_cache *objects = &stream->objects;
+    return ticks < image->next_anchor &&
+           (!names_a_variable(meaning) || (objects_are_noted(objects, words[LITL_FIELDS]) &&
+                                           (meaning != LITL_CONDITION_WAIT ||
+                                            objects_are_noted(objects, words[LITL_FIELDS + 1]))));
+}
+
 HAIRLINE_INLINE bool is_explained(const struct hairline_stream *stream, const uint64_t *words,
                                   uint64_t ticks) {
     uint64_t function = litl_function_of(words[LITL_HEAD]);
-    enum litl_meaning meaning = litl_meaning_of(words[LITL_HEAD]);
-    const struct object_cache *objects = &stream->objects;
-    if (ticks >= image->next_anchor)
-        return false;
-    if (function && !(image->functions[function] == FUNCTION_DEFINED &&
-                      objects_are_noted(objects, words[LITL_SITE])))
-        return false;
-    return !names_a_variable(meaning) ||
-           (objects_are_noted(objects, words[LITL_FIELDS]) &&
-            (meaning != LITL_CONDITION_WAIT || objects_are_noted(objects, words[LITL_FIELDS + 1])));
+    return are_fields_explained(stream, words, ticks) &&
+           (!function || (image->functions[function] == FUNCTION_DEFINED &&
+                          objects_are_noted(&stream->objects, words[LITL_SITE])));
 }
 
 // Writes the definitions that a record needs.
@@ -168,7 +173,8 @@ static void explain(struct hairline_stream *stream, const uint64_t *words, uint6
     guard_leave(guard);
 }
 
-void hairline_append(struct hairline_stream *stream, const uint64_t *words, uint64_t ticks) {
+__attribute__((noinline)) static void append_any(struct hairline_stream *stream,
+                                                 const uint64_t *words, uint64_t ticks) {
     enum litl_phase phase = litl_phase_of(words[LITL_HEAD]);
     // An entry is stamped again after slow work, which is no part of the call.
     if (stream->state == STREAM_RECORDING && !is_explained(stream, words, ticks)) {
@@ -182,6 +188,18 @@ void hairline_append(struct hairline_stream *stream, const uint64_t *words, uint
     if (stream->state == STREAM_STOPPED && (phase == LITL_ENTER || phase == LITL_INSTANT))
         stream_count_lost(stream, words[LITL_HEAD]);
 }
+
+#define APPEND(count)                                                                     \
+    void hairline_append_##count(struct hairline_stream *stream, const uint64_t *words,   \
+                                 uint64_t ticks) {                                        \
+        struct litl_writer *writer = &stream->writer;                                     \
+        if (writer->used < writer->limit && are_fields_explained(stream, words, ticks) && \
+            litl_encode(writer, words, count, ticks, true))                               \
+            litl_publish(writer);                                                         \
+        else                                                                              \
+            append_any(stream, words, ticks);                                             \
+    }
+HAIRLINE_RECORD_LENGTHS(APPEND)
 
 void hairline_fold_enter(struct hairline_stream *stream, uint64_t head, uintptr_t site) {
     uint64_t words[LITL_WORDS] = {head, site};

@@ -1,6 +1,7 @@
 #include "litl/writer.h"
 
 #include "litl/checksum.h"
+#include "litl/encode.h"
 
 // Orders two stores for a reader that looks while the process runs, or after it was killed.
 static inline void then(void) {
@@ -35,72 +36,8 @@ void litl_writer_start(struct litl_writer *writer, struct litl_window *window,
     window->active = 1;
 }
 
-static inline __attribute__((always_inline)) uint8_t *
-put_words(struct litl_writer *writer, uint8_t *out, const uint64_t *words, unsigned count) {
-    uint8_t *exact = &writer->by_words[litl_hint(words, count, LITL_EXACT_BITS)];
-    if (memcmp(writer->dictionary[*exact], words, count * sizeof *words) == 0) {
-        *out = *exact;
-        return out + 1;
-    }
-    uint8_t *family = &writer->by_family[litl_hint(words, LITL_FIELDS, LITL_FAMILY_BITS)];
-    uint8_t base_token = *family;
-    if (memcmp(writer->dictionary[base_token], words, LITL_FIELDS * sizeof *words) != 0)
-        base_token = writer->latest_token;
-
-    const uint64_t *base = writer->dictionary[base_token];
-    uint8_t *end = out + 3;
-    unsigned changed = 0;
-#pragma GCC unroll 8
-    for (unsigned i = 0; i < count; i++) {
-        if (words[i] != base[i]) {
-            changed |= 1U << i;
-            end = litl_put(end, litl_zigzag(words[i] - base[i]));
-        }
-    }
-    if (changed == 0) { // another record had taken its hint
-        *out = *exact = base_token;
-        return out + 1;
-    }
-    out[0] = LITL_LITERAL;
-    out[1] = base_token;
-    out[2] = (uint8_t)changed;
-
-    uint8_t token = writer->next_token;
-    if (token == writer->tokens_in_use)
-        writer->tokens_in_use++;
-    writer->next_token = token + 1 < LITL_TOKENS ? token + 1 : 0;
-#pragma GCC unroll 8
-    for (unsigned i = 0; i < LITL_WORDS; i++)
-        writer->dictionary[token][i] = i < count ? words[i] : 0;
-    *exact = *family = writer->latest_token = token;
-    return end;
-}
-
 static void put_record(struct litl_writer *writer, const uint64_t *words, uint64_t ticks) {
-    uint8_t *payload = writer->window->payload;
-    uint8_t *out = payload + writer->used;
-    // One unrolled copy for each length: programs whose records never repeat live here.
-    switch (litl_words_of(words[LITL_HEAD])) {
-#define PUT(count)                                  \
-    case count:                                     \
-        out = put_words(writer, out, words, count); \
-        break
-        PUT(2);
-        PUT(3);
-        PUT(4);
-        PUT(5);
-        PUT(6);
-        PUT(7);
-        PUT(8);
-#undef PUT
-    default:
-        return;
-    }
-    if (ticks < writer->last_ticks)
-        ticks = writer->last_ticks;
-    out = litl_put(out, ticks - writer->last_ticks);
-    writer->last_ticks = ticks;
-    writer->used = (uint32_t)(out - payload);
+    litl_encode(writer, words, litl_words_of(words[LITL_HEAD]), ticks, false);
 }
 
 // One store of `used` both publishes the records and withdraws the fold that they replace.
