@@ -12,8 +12,9 @@ job_sources = \
 	litl/checksum.c litl/checksum.h litl/format.h
 
 # Bound at once, since lazy binding in a signal handler or on a small stack is not safe.
-# The hot paths are optimised whatever CFLAGS the rest is built with.
-recorder_cflags = $(AM_CFLAGS) -O2 -fPIC -fvisibility=hidden -fno-plt -fasynchronous-unwind-tables
+# The hot paths are optimised whatever CFLAGS the rest is built with. Vector loads of words
+# that were just stored one by one would stall them.
+recorder_cflags = $(AM_CFLAGS) -O2 -fno-tree-vectorize -fPIC -ftls-model=initial-exec -fvisibility=hidden -fno-plt -fasynchronous-unwind-tables
 recorder_ldflags = -shared -Wl,-z,now -Wl,-z,noexecstack
 
 private_PROGRAMS += lib/hairline/libhairline.so

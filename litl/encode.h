@@ -4,16 +4,6 @@
 
 #include "litl/writer.h"
 
-#define LITL_INLINE static inline __attribute__((always_inline))
-
-LITL_INLINE bool litl_begins_with(const uint64_t *entry, const uint64_t *words, unsigned count) {
-    uint64_t difference = 0;
-#pragma GCC unroll 8
-    for (unsigned i = 0; i < count; i++)
-        difference |= entry[i] ^ words[i];
-    return difference == 0;
-}
-
 // The words below `same` are known to be those of the base. Returns the record's token.
 LITL_INLINE uint8_t litl_put_literal(struct litl_writer *writer, uint8_t **out,
                                      const uint64_t *words, unsigned count, uint8_t base,
@@ -42,6 +32,7 @@ LITL_INLINE uint8_t litl_put_literal(struct litl_writer *writer, uint8_t **out,
         writer->tokens_in_use++;
     writer->next_token = token + 1 < LITL_TOKENS ? token + 1 : 0;
     writer->latest_token = token;
+    writer->successors[token] = writer->successors[base];
 #pragma GCC unroll 8
     for (unsigned i = 0; i < LITL_WORDS; i++)
         writer->dictionary[token][i] = i < count ? words[i] : 0;
@@ -64,6 +55,10 @@ LITL_INLINE bool litl_encode(struct litl_writer *restrict writer, const uint64_t
         *exact = *family = litl_put_literal(writer, &out, words, count, writer->latest_token, 0);
     else
         return false;
+    if (count > LITL_FIELDS) {
+        writer->successors[writer->previous_token] = *exact;
+        writer->previous_token = *exact;
+    }
     writer->used = (uint32_t)(litl_put(out, elapsed) - payload);
     writer->last_ticks += elapsed;
     return true;

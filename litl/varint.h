@@ -5,11 +5,11 @@
 #include <stdint.h>
 #include <string.h>
 
-enum { LITL_VARINT_MAX = 9, LITL_SHORT_VARINT_END = 1 << 14 };
+enum { LITL_VARINT_MAX = 9, LITL_BYTE_VARINT_END = 1 << 7, LITL_SHORT_VARINT_END = 1 << 14 };
 
 // For values below LITL_SHORT_VARINT_END.
 static inline uint8_t *litl_put_short(uint8_t *out, uint32_t value) {
-    uint32_t wide = value >= 128;
+    uint32_t wide = value >= LITL_BYTE_VARINT_END;
     uint16_t bytes = (uint16_t)((value * 2 << wide) + wide);
     memcpy(out, &bytes, sizeof bytes);
     return out + 1 + wide;

@@ -7,6 +7,8 @@
 
 #include <stdbool.h>
 
+#define LITL_INLINE static inline __attribute__((always_inline))
+
 enum { LITL_EXACT_BITS = 12, LITL_FAMILY_BITS = 10 };
 
 struct litl_writer {
@@ -19,6 +21,9 @@ struct litl_writer {
     uint8_t latest_token;
     uint8_t tokens_in_use;
     bool folding;
+    // Among the records with fields: the last one, and the one that followed each last time.
+    uint8_t previous_token;
+    uint8_t successors[LITL_TOKENS + 1];
     // Two hints at the token to compare with: by all the words, and by head and site alone.
     uint8_t by_words[1 << LITL_EXACT_BITS];
     uint8_t by_family[1 << LITL_FAMILY_BITS];
@@ -54,8 +59,7 @@ void litl_tally_add(struct litl_tally *tally, uint32_t function);
 // The word that it adds one to.
 uint64_t *litl_tally_slot(struct litl_tally *tally, uint32_t function);
 
-static inline __attribute__((always_inline)) unsigned litl_hint(const uint64_t *words,
-                                                                unsigned count, unsigned bits) {
+LITL_INLINE unsigned litl_hint(const uint64_t *words, unsigned count, unsigned bits) {
     uint64_t hash = words[0];
 #pragma GCC unroll 8
     for (unsigned i = 1; i < count; i++)
@@ -63,30 +67,45 @@ static inline __attribute__((always_inline)) unsigned litl_hint(const uint64_t *
     return (unsigned)(hash * 0x9e3779b97f4a7c15U >> (64 - bits));
 }
 
+LITL_INLINE bool litl_begins_with(const uint64_t *entry, const uint64_t *words, unsigned count) {
+#pragma GCC unroll 8
+    for (unsigned i = 0; i < count; i++)
+        if (__builtin_expect(words[i] != entry[i], 0))
+            return false;
+    return true;
+}
+
 static inline void litl_publish(struct litl_writer *writer) {
     __atomic_store_n(&writer->window->used, writer->used, __ATOMIC_RELEASE);
 }
 
-// The hot path: appends a record that the dictionary holds and that closely follows the previous
-// one. Returns false, having changed nothing, for any other.
-static inline __attribute__((always_inline)) bool litl_append_repeat(struct litl_writer *writer,
-                                                                     const uint64_t *words,
-                                                                     unsigned count,
-                                                                     uint64_t ticks) {
-    unsigned token = writer->by_words[litl_hint(words, count, LITL_EXACT_BITS)];
-    uint64_t difference = 0;
-#pragma GCC unroll 8
-    for (unsigned i = 0; i < count; i++)
-        difference |= words[i] ^ writer->dictionary[token][i];
+// The hot path: appends the record that was to be expected, where it closely follows the previous
+// one. Returns false, having changed nothing, for any other. A record with fields is expected where
+// it came last time, which spares hashing them.
+LITL_INLINE bool litl_append_repeat(struct litl_writer *writer, const uint64_t *words,
+                                    unsigned count, uint64_t ticks) {
+    size_t token = count > LITL_FIELDS ? writer->successors[writer->previous_token]
+                                       : writer->by_words[litl_hint(words, count, LITL_EXACT_BITS)];
+    if (!litl_begins_with(writer->dictionary[token], words, count))
+        return false;
     uint64_t elapsed = ticks - writer->last_ticks;
     uint32_t used = writer->used;
-    if (__builtin_expect(difference || used >= writer->limit || elapsed >= LITL_SHORT_VARINT_END,
-                         0))
+    if (__builtin_expect(used >= writer->limit, 0))
         return false;
     struct litl_window *window = writer->window;
-    uint8_t *out = window->payload + used;
-    *out = (uint8_t)token;
-    used = (uint32_t)(litl_put_short(out + 1, (uint32_t)elapsed) - window->payload);
+    if (__builtin_expect(elapsed < LITL_BYTE_VARINT_END, 1)) {
+        uint16_t bytes = (uint16_t)(token | elapsed * 2 << 8);
+        memcpy(window->payload + used, &bytes, sizeof bytes);
+        used += 2;
+    } else if (elapsed < LITL_SHORT_VARINT_END) {
+        window->payload[used] = (uint8_t)token;
+        litl_put_short(window->payload + used + 1, (uint32_t)elapsed);
+        used += 3;
+    } else {
+        return false;
+    }
+    if (count > LITL_FIELDS)
+        writer->previous_token = (uint8_t)token;
     writer->last_ticks = ticks;
     writer->used = used;
     __atomic_store_n(&window->used, used, __ATOMIC_RELEASE);

@@ -27,6 +27,7 @@ def mpi_cases(mpi: str) -> dict[str, Case]:
         f"mpi_fortran.{mpi}": exchange("mpi"),
         f"mpi_f08.{mpi}": exchange("mpi_f08"),
         f"mpi_outstanding.{mpi}": awkward("outstanding", ROUNDS, 1, 5),
+        f"mpi_pending.{mpi}": awkward("pending", ROUNDS, 1, 5),
         f"mpi_varied.{mpi}": awkward("varied", 200_000, 2, 3),
         f"mpi_pingpong.{mpi}": lambda lab: cost(
             lab, jobs.pingpong(lab, lab.scaled(200_000), mpi), 4, runs=9

@@ -1,7 +1,8 @@
-// The rounds of mpi_exchange, in two forms that are hard on a tracer. Prints nanoseconds per round.
+// The rounds of mpi_exchange, in forms that are hard on a tracer. Prints nanoseconds per round.
 //   outstanding: one MPI_Waitall ends 10,000 requests
+//   pending:     10,000 other requests stay outstanding meanwhile
 //   varied:      peer and size are random, and the tag counts up, so that no message repeats
-// usage: mpi_awkward ROUNDS outstanding|varied
+// usage: mpi_awkward ROUNDS outstanding|pending|varied
 #include <mpi.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -11,17 +12,34 @@
 enum { BATCH = 5000, LARGEST = 256, TAGS = 32768 };
 static int rank, size;
 
-static void run_outstanding(long rounds) {
-    static double in[BATCH], out;
+static void start_batch(int count, double *in, MPI_Request *requests) {
+    static double out;
+    for (int i = 0; i < count; i++)
+        MPI_Irecv(&in[i], 1, MPI_DOUBLE, rank, 7, MPI_COMM_WORLD, &requests[i]);
+    for (int i = 0; i < count; i++)
+        MPI_Isend(&out, 1, MPI_DOUBLE, rank, 7, MPI_COMM_WORLD, &requests[count + i]);
+}
+
+static void run_batches(long rounds, int batch) {
+    static double in[BATCH];
     static MPI_Request requests[2 * BATCH];
-    for (; rounds > 0; rounds -= BATCH) {
-        int count = rounds < BATCH ? (int)rounds : BATCH;
-        for (int i = 0; i < count; i++)
-            MPI_Irecv(&in[i], 1, MPI_DOUBLE, rank, 7, MPI_COMM_WORLD, &requests[i]);
-        for (int i = 0; i < count; i++)
-            MPI_Isend(&out, 1, MPI_DOUBLE, rank, 7, MPI_COMM_WORLD, &requests[count + i]);
+    for (; rounds > 0; rounds -= batch) {
+        int count = rounds < batch ? (int)rounds : batch;
+        start_batch(count, in, requests);
         MPI_Waitall(2 * count, requests, MPI_STATUSES_IGNORE);
     }
+}
+
+static void run_outstanding(long rounds) {
+    run_batches(rounds, BATCH);
+}
+
+static void run_pending(long rounds) {
+    static double in[BATCH];
+    static MPI_Request requests[2 * BATCH];
+    start_batch(BATCH, in, requests);
+    run_batches(rounds, 1);
+    MPI_Waitall(2 * BATCH, requests, MPI_STATUSES_IGNORE);
 }
 
 static void run_varied(long rounds) {
@@ -42,7 +60,9 @@ int main(int argc, char **argv) {
     if (argc != 3)
         return 2;
     long rounds = atol(argv[1]);
-    void (*run)(long) = strcmp(argv[2], "varied") == 0 ? run_varied : run_outstanding;
+    void (*run)(long) = strcmp(argv[2], "varied") == 0    ? run_varied
+                        : strcmp(argv[2], "pending") == 0 ? run_pending
+                                                          : run_outstanding;
     MPI_Init(NULL, NULL);
     MPI_Comm_size(MPI_COMM_WORLD, &size);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);

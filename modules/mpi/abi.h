@@ -68,6 +68,8 @@ ABI_VARIABLES(DECLARE)
 #define HANDLE(handle) ((uint64_t)(uintptr_t)(handle))
 
 HAIRLINE_INLINE uint64_t peer_of(int rank) {
+    if (__builtin_expect(rank >= 0, 1))
+        return (uint64_t)rank;
     return (uint64_t)(rank == MPI_ANY_SOURCE  ? LITL_ANY
                       : rank == MPI_PROC_NULL ? LITL_NOBODY
                                               : rank);

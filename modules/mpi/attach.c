@@ -11,20 +11,26 @@
 #define QUERY(name) ENTRY(name, OTHER, true, 0)
 #define CALLS_BACK(name, count) ENTRY(name, OTHER, false, count)
 
-#define ENTRY(name, ...) \
-    extern HIDDEN __attribute__((weak)) void hook_##name(void), hook_##name##_c(void);
+#define ENTRY(name, ...)                                                               \
+    extern HIDDEN __attribute__((weak)) void hook_##name(void), hook_##name##_c(void); \
+    extern HIDDEN __attribute__((weak)) const unsigned char parameters_of_##name;
 #include "modules/mpi/functions.def"
 #undef ENTRY
 
 static const struct entry {
     const char *names[2];
     void (*hooks[2])(void);
+    const unsigned char *parameters; // of the hooks
     enum litl_role role;
     bool is_query;
     unsigned callbacks;
 } entries[FUNCTION_COUNT] = {
-#define ENTRY(name, role, ...) \
-    {{#name, #name "_c"}, {hook_##name, hook_##name##_c}, LITL_ROLE_##role, __VA_ARGS__},
+#define ENTRY(name, role, ...)       \
+    {{#name, #name "_c"},            \
+     {hook_##name, hook_##name##_c}, \
+     &parameters_of_##name,          \
+     LITL_ROLE_##role,               \
+     __VA_ARGS__},
 #include "modules/mpi/functions.def"
 #undef ENTRY
 };
@@ -86,6 +92,12 @@ static void wrap_c(const struct link_map *library) {
             wrap_function(library, index, form);
 }
 
+// Fortran adds one argument for the result, and one for each text, of which these roles have none.
+static bool is_brief(const struct entry *entry) {
+    return entry->role >= LITL_ROLE_SEND && entry->role <= LITL_ROLE_WAIT &&
+           *entry->parameters < STUB_FEW_WORDS;
+}
+
 static void wrap_binding(const struct link_map *library, const char *name, unsigned index,
                          unsigned form) {
     ElfW(Sym) *symbol = hairline_symbol_in(library, name);
@@ -96,7 +108,8 @@ static void wrap_binding(const struct link_map *library, const char *name, unsig
     rebind_symbol(
         library, symbol,
         function->real && entries[index].hooks[form]
-            ? stub_make((struct stub){STUB_BINDS, 0, real, function, mpi_functions[index]})
+            ? stub_make((struct stub){is_brief(&entries[index]) ? STUB_BINDS_BRIEFLY : STUB_BINDS,
+                                      0, real, function, mpi_functions[index]})
             : recording_stub(real, index, form));
 }
 

@@ -191,13 +191,25 @@ HOOK(MPI_Testany, int count, MPI_Request requests[], int *index, int *flag, MPI_
     return leave_ended(&call, &before, result, one_has_ended(&before, result, flag), index, true);
 }
 
+HAIRLINE_INLINE int wait_for_all(struct hairline_call call, struct room *room, int count,
+                                 MPI_Request requests[], MPI_Status *statuses,
+                                 typeof(PMPI_Waitall) *real) {
+    struct before before = remember(&call, room, count, requests, count, statuses);
+    enter_wait(&call, LITL_AWAIT, &before);
+    int result = real(count, requests, before.statuses);
+    if (__builtin_expect(result == MPI_SUCCESS, 1))
+        return leave_ended(&call, &before, MPI_SUCCESS, before.count, NULL, false);
+    return leave_ended(&call, &before, result, has_statuses(result) ? count : 0, NULL, false);
+}
+
+// The usual case has a copy of its own, from which the compiler drops most of the checks.
 HOOK(MPI_Waitall, int count, MPI_Request requests[], MPI_Status *statuses) {
     struct hairline_call call = CALL(MPI_Waitall);
     struct room room;
-    struct before before = remember(&call, &room, count, requests, count, statuses);
-    enter_wait(&call, LITL_AWAIT, &before);
-    int result = REAL(MPI_Waitall)(count, requests, before.statuses);
-    return leave_ended(&call, &before, result, has_statuses(result) ? count : 0, NULL, false);
+    if (call.stream && requests && count > 0 && count <= ON_STACK &&
+        statuses == MPI_STATUSES_IGNORE)
+        return wait_for_all(call, &room, count, requests, MPI_STATUSES_IGNORE, REAL(MPI_Waitall));
+    return wait_for_all(call, &room, count, requests, statuses, REAL(MPI_Waitall));
 }
 
 HOOK(MPI_Testall, int count, MPI_Request requests[], int *flag, MPI_Status *statuses) {

@@ -52,9 +52,12 @@ typedef int count_t;
 typedef int displacement_t;
 #endif
 
-// The first declaration makes the compiler check the hook against mpi.h.
-#define HOOK(name, ...)             \
-    int FORM(P##name)(__VA_ARGS__); \
+#define PARAMETER_COUNT(...) PICK_COUNT(__VA_ARGS__, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, )
+#define PICK_COUNT(a, b, c, d, e, f, g, h, i, j, k, l, m, count, ...) count
+// Declaring the real function makes the compiler check the hook against mpi.h.
+#define HOOK(name, ...)                                                            \
+    const unsigned char FORM(parameters_of_##name) = PARAMETER_COUNT(__VA_ARGS__); \
+    int FORM(P##name)(__VA_ARGS__);                                                \
     int FORM(hook_##name)(__VA_ARGS__)
 #define REAL(name) ((typeof(FORM(P##name)) *)mpi_functions[INDEX_##name][FORM_INDEX].real)
 #define ASK(name) ((typeof(P##name) *)mpi_functions[INDEX_##name][0].real)

@@ -6,9 +6,9 @@
 #define STUB_COUNT 4096
 enum { CALLBACK_STUBS = 512 };
 
-#define WORDS(w)                                                                                   \
-    w(0), w(1), w(2), w(3), w(4), w(5), w(6), w(7), w(8), w(9), w(10), w(11), w(12), w(13), w(14), \
-        w(15)
+// MPI_Rget_accumulate from Fortran, and MPI_T_event_get_info, take the most.
+#define WORDS(w) FEW_WORDS(w), w(8), w(9), w(10), w(11), w(12), w(13)
+#define FEW_WORDS(w) w(0), w(1), w(2), w(3), w(4), w(5), w(6), w(7)
 #define PARAMETER(n) uintptr_t word##n
 #define ARGUMENT(n) word##n
 typedef uintptr_t any_function(WORDS(PARAMETER));
@@ -18,6 +18,7 @@ __thread struct binding mpi_binding;
 static struct stub stubs[STUB_COUNT];
 static unsigned stubs_used = CALLBACK_STUBS;
 ARCH_STUBS(stub_entries, STUB_COUNT, stub_forward);
+ARCH_STUBS(brief_entries, STUB_COUNT, stub_bind_briefly);
 
 void *stub_make(struct stub stub) {
     // The spellings of a Fortran name are one function.
@@ -27,7 +28,7 @@ void *stub_make(struct stub stub) {
             return NULL;
         stubs[stubs_used++] = stub;
     }
-    return (void *)stub_entries[stubs_used - 1];
+    return (void *)(stub.kind == STUB_BINDS_BRIEFLY ? brief_entries : stub_entries)[stubs_used - 1];
 }
 
 void stubs_forget(void) {
@@ -45,24 +46,58 @@ static uintptr_t as_callback(uintptr_t function) {
     return function;
 }
 
-HIDDEN uintptr_t stub_forward(WORDS(PARAMETER), double number_as_bits);
-__attribute__((used)) uintptr_t stub_forward(WORDS(PARAMETER), double number_as_bits) {
+HAIRLINE_INLINE const struct stub *stub_numbered(double number_as_bits) {
     uint64_t number;
     memcpy(&number, &number_as_bits, sizeof number);
-    const struct stub *stub = &stubs[number];
+    return &stubs[number];
+}
+
+// The binding had nothing to ask of the C function.
+__attribute__((noinline, cold)) static void record_alone(void) {
+    struct hairline_call call = {
+        .function = mpi_binding.forms, .site = mpi_binding.site, .frame = mpi_binding.frame};
+    hairline_admit(&call);
+    ENTER(&call, LITL_PLAIN);
+    LEAVE(&call, LITL_PLAIN);
+}
+
+// Returns false where this binding was called by another.
+HAIRLINE_INLINE bool enter_binding(const struct stub *stub, struct hairline_call call) {
+    if (__builtin_expect(mpi_binding.frame > call.frame, 0))
+        return false;
+    mpi_binding.frame = call.frame;
+    mpi_binding.site = call.site;
+    mpi_binding.forms = stub->forms;
+    return true;
+}
+
+HAIRLINE_INLINE void leave_binding(void) {
+    if (__builtin_expect(mpi_binding.forms != NULL, 0))
+        record_alone();
+    mpi_binding.frame = 0;
+}
+
+__attribute__((used)) HIDDEN void stub_bind_briefly(FEW_WORDS(PARAMETER), double number_as_bits) {
+    const struct stub *stub = stub_numbered(number_as_bits);
+    void (*real)(FEW_WORDS(PARAMETER)) = stub->real;
+    if (!enter_binding(stub, HAIRLINE_CALL(NULL))) {
+        real(FEW_WORDS(ARGUMENT));
+        return;
+    }
+    real(FEW_WORDS(ARGUMENT));
+    leave_binding();
+}
+
+__attribute__((used)) HIDDEN uintptr_t stub_forward(WORDS(PARAMETER), double number_as_bits) {
+    const struct stub *stub = stub_numbered(number_as_bits);
     any_function *real = stub->real;
     struct hairline_call call = HAIRLINE_CALL(stub->function);
     uintptr_t result;
     if (stub->kind == STUB_BINDS) {
-        if (mpi_binding.frame > call.frame) // one binding that calls another
-            return real(WORDS(ARGUMENT));
-        mpi_binding = (struct binding){call.frame, call.site, stub->forms};
+        bool is_outermost = enter_binding(stub, call);
         result = real(WORDS(ARGUMENT));
-        mpi_binding.frame = 0;
-        if (__builtin_expect(mpi_binding.forms != NULL, 0) && hairline_admit(&call)) {
-            HAIRLINE_ENTER(&call, LITL_PLAIN); // it had nothing to ask of the C function
-            HAIRLINE_LEAVE(&call, LITL_PLAIN);
-        }
+        if (is_outermost)
+            leave_binding();
     } else if (stub->kind == STUB_RECORDS) {
         call = admitted(call, stub->forms);
         if (call.stream && stub->callbacks) {

@@ -1,14 +1,17 @@
 // Wrappers made at run time, for the functions whose arguments need no looking at. They pass on
-// more words than any function of MPI takes, so none needs a prototype.
+// as many words as any function of MPI takes, so none needs a prototype.
 #pragma once
 
 #include "modules/mpi/hook.h"
 
+enum { STUB_FEW_WORDS = 8 };
+
 struct stub {
     enum {
-        STUB_RECORDS,    // the call, with its times alone
-        STUB_BINDS,      // a Fortran name to the hook that its binding will reach
-        STUB_CALLS_BACK, // the user's code
+        STUB_RECORDS,       // the call, with its times alone
+        STUB_BINDS,         // a Fortran name to the hook that its binding will reach
+        STUB_BINDS_BRIEFLY, // likewise, for a subroutine of at most STUB_FEW_WORDS arguments
+        STUB_CALLS_BACK,    // the user's code
     } kind;
     unsigned callbacks; // how many of the first arguments are the user's functions
     void *real;
