@@ -159,21 +159,20 @@ runs_untraced() {
     cc -shared -fPIC "$@" -o libother.so "$source"
     ln -sf libother.so libmpi.so.99
     cc -DPROGRAM -o program "$source" ./libother.so -Wl,-rpath,"$PWD"
-    run -0 --separate-stderr hairline run -q sh -c './program; ./program'
-    same "${lines[*]}" 'MPI_Init returned 41 MPI_Init returned 41'
-    # shellcheck disable=SC2154 # set by run
-    same "${#stderr_lines[@]}" 1
-    contains "$stderr" 'hairline: MPI is not traced: '
+    hairline run -q sh -c './program; ./program' >output 2>errors
+    same "$(xargs <output)" 'MPI_Init returned 41 MPI_Init returned 41'
+    same "$(wc -l <errors)" 1
+    contains "$(<errors)" 'hairline: MPI is not traced: '
 }
 
 @test "an unknown MPI runs unharmed, and one line says why it is not traced" {
     runs_untraced
-    contains "$stderr" './libother.so is an implementation that Hairline has no build for'
+    contains "$(<errors)" './libother.so is an implementation that Hairline has no build for'
 }
 
 @test "so does a known MPI with another binary interface" {
     runs_untraced -DMARKER=ompi_mpi_comm_world -Wl,-soname,libmpi.so.99
-    contains "$stderr" 'libmpi.so.99 does not match the build for Open MPI'
+    contains "$(<errors)" 'libmpi.so.99 does not match the build for Open MPI'
 }
 
 @test "so does an MPI that this installation was built without" {
@@ -182,6 +181,7 @@ runs_untraced() {
     cp "$BUILD/bin/hairline" copy/bin
     cp "$BUILD/lib/hairline/libhairline.so" copy/lib/hairline
     run -0 --separate-stderr "${mpirun[@]}" -np 2 copy/bin/hairline run -q ./ring 5
+    # shellcheck disable=SC2154 # set by run
     same "$output/${#stderr_lines[@]}" 'sum 5/1'
     contains "$stderr" 'needs a Hairline that was built with MPICH'
     contains "$(copy/bin/hairline modules)" '--with-mpich='
