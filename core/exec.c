@@ -6,12 +6,10 @@
 #include "core/objects.h"
 #include "core/process.h"
 #include "core/symbol.h"
-#include "core/system.h"
 #include "core/thread.h"
 
 #include <dlfcn.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <spawn.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -60,8 +58,7 @@ static int replace_or_spawn(const struct start *start) {
 
 // After a change of user or of root, the next program cannot even say that it is not traced.
 static int carry_out(const struct start *start) {
-    bool is_lost =
-        process.ledger && SYSTEM(faccessat, AT_FDCWD, process.job.directory, W_OK | X_OK) != 0;
+    bool is_lost = process.ledger && !process_can_hand_on();
     if (is_lost)
         __atomic_fetch_add(&process.ledger->lost_programs, 1, __ATOMIC_RELAXED);
     int result = replace_or_spawn(start);

@@ -170,6 +170,15 @@ void process_end(void) {
     end_image(false);
 }
 
+bool process_can_hand_on(void) {
+    long error = SYSTEM(faccessat, AT_FDCWD, process.job.directory, W_OK | X_OK);
+    if (error != -ENOENT)
+        return error == 0;
+    char host[JOB_HOST_SIZE]; // under another name, it makes the directory itself
+    job_host(host);
+    return process.job.origin != job_hash(0, host);
+}
+
 void process_may_end(void) {
     if (process.ledger)
         process.ledger->starting_pid = (uint32_t)SYSTEM(getpid);

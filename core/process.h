@@ -32,6 +32,9 @@ int process_check_directory(void);
 // Goes before a call that starts another program.
 void process_will_start(void);
 
+// Whether a program started now could write the trace.
+bool process_can_hand_on(void);
+
 // Go around a call that replaces or ends the process where it succeeds.
 void process_may_end(void);
 void process_goes_on(void);

@@ -8,6 +8,7 @@ on_two_hosts() {
     unshare -n -u -m -T sh -c 'ip link add type veth && mount -t sysfs sysfs /sys' 2>/dev/null ||
         skip "the right to make network and time namespaces is missing"
     compile "mpicc.$1" tests/programs/jobs/ring.c
+    compile cc tests/programs/jobs/clean_exec.c
     timeout 100 unshare -n -u -m "$ROOT/tests/programs/jobs/two_hosts" "$@"
 }
 
