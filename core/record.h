@@ -49,11 +49,17 @@ HAIRLINE_EXPORT bool hairline_in_library(void);
 HAIRLINE_EXPORT uint64_t hairline_callback_begin(void);
 HAIRLINE_EXPORT void hairline_callback_end(uint64_t begun);
 
+#define HAIRLINE_RARELY(condition) __builtin_expect(!!(condition), 0)
+
+HAIRLINE_INLINE bool hairline_is_at(const struct hairline_stream *stream, uint32_t level) {
+    return !HAIRLINE_RARELY(stream->level != level) && !HAIRLINE_RARELY(stream->busy);
+}
+
 // Whether the call is to be recorded. Afterwards a built-in function's `real` is known.
 HAIRLINE_INLINE bool hairline_admit(struct hairline_call *call) {
     struct hairline_stream *stream = hairline_self.ready;
-    if (__builtin_expect(!stream || (stream->busy | (stream->level ^ 1)) || !call->function->head,
-                         0))
+    if (HAIRLINE_RARELY(!stream) || !hairline_is_at(stream, 1) ||
+        HAIRLINE_RARELY(!call->function->head))
         stream = hairline_admit_slowly(call->function, call->site, call->frame);
     call->stream = stream;
     return stream;
@@ -106,7 +112,7 @@ HAIRLINE_INLINE void hairline_enter(struct hairline_call *call, const uint64_t *
 // Returns false where the call is no longer this process's, as after a fork inside it.
 HAIRLINE_INLINE bool hairline_resume(const struct hairline_call *call) {
     struct hairline_stream *stream = call->stream;
-    if (__builtin_expect(stream->busy | (stream->level ^ call->level), 0) &&
+    if (!hairline_is_at(stream, call->level) &&
         !hairline_return_to(stream, call->level, call->frame))
         return false;
     hairline_set_busy(stream, call->frame);

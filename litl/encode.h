@@ -49,7 +49,7 @@ LITL_INLINE bool litl_encode(struct litl_writer *restrict writer, const uint64_t
     uint8_t *family = &writer->by_family[litl_hint(words, LITL_FIELDS, LITL_FAMILY_BITS)];
     if (litl_begins_with(writer->dictionary[*exact], words, count))
         *out++ = *exact;
-    else if (litl_begins_with(writer->dictionary[*family], words, LITL_FIELDS))
+    else if (__builtin_expect(litl_begins_with(writer->dictionary[*family], words, LITL_FIELDS), 1))
         *exact = *family = litl_put_literal(writer, &out, words, count, *family, LITL_FIELDS);
     else if (!familiar_only)
         *exact = *family = litl_put_literal(writer, &out, words, count, writer->latest_token, 0);

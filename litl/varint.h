@@ -23,7 +23,7 @@ static inline uint8_t *litl_put(uint8_t *out, uint64_t value) {
         memcpy(out + 1, &value, sizeof value);
         return out + LITL_VARINT_MAX;
     }
-    unsigned size = (unsigned)(70 - __builtin_clzll(value)) / 7;
+    unsigned size = (unsigned)(70 - __builtin_clzll(value)) * 37 >> 8; // divides by 7 up to 69
     uint64_t bytes = value << size | ((1U << (size - 1)) - 1);
     memcpy(out, &bytes, sizeof bytes);
     return out + size;

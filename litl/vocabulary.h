@@ -36,22 +36,23 @@ enum litl_meaning {
     LITL_CONDITION_WAIT, // condition, lock: releases the lock while it waits
     LITL_OBJECT,         // the condition, barrier or semaphore that the call works on
 
-    LITL_SEND = 24,    // communicator, peer, tag, bytes
-    LITL_RECEIVE,      // communicator, peer, tag: posts a receive that ends in this call
-    LITL_RECEIVED,     // peer, tag, bytes
-    LITL_COLLECTIVE,   // communicator, litl_collective, root, bytes sent, bytes received
-    LITL_ISEND,        // as LITL_SEND, and goes on as a request
-    LITL_IRECEIVE,     // as LITL_RECEIVE, likewise; then 1 + its room where it gets no status
-    LITL_ICOLLECTIVE,  // as LITL_COLLECTIVE, likewise
-    LITL_REQUEST,      // request: names what this call has started
-    LITL_START,        // request: starts a persistent one
-    LITL_COMPLETE,     // request, peer, tag, bytes; the last three only count for a receive
-    LITL_CANCELLED,    // request
-    LITL_REQUEST_FREE, // request
-    LITL_REQUEST_MOVE, // request, its new name
-    LITL_AWAIT,        // request, number of requests: the first that the call waits for
-    LITL_PROBE,        // communicator, peer, tag: waits for a message and leaves it there
-    LITL_AWAIT_ANY,    // as LITL_AWAIT, where one of the requests is enough
+    LITL_SEND = 24,     // communicator, peer, tag, bytes
+    LITL_RECEIVE,       // communicator, peer, tag: posts a receive that ends in this call
+    LITL_RECEIVED,      // peer, tag, bytes
+    LITL_COLLECTIVE,    // communicator, litl_collective, root, bytes sent, bytes received
+    LITL_ISEND,         // as LITL_SEND, and goes on as a request
+    LITL_IRECEIVE,      // as LITL_RECEIVE, likewise; then 1 + its room where it gets no status
+    LITL_ICOLLECTIVE,   // as LITL_COLLECTIVE, likewise
+    LITL_REQUEST,       // request: names what this call has started
+    LITL_START,         // request: starts a persistent one
+    LITL_COMPLETE,      // request, peer, tag, bytes; the last three only count for a receive
+    LITL_CANCELLED,     // request
+    LITL_REQUEST_FREE,  // request
+    LITL_REQUEST_MOVE,  // request, its new name
+    LITL_AWAIT,         // request, number of requests: the first that the call waits for
+    LITL_PROBE,         // communicator, peer, tag: waits for a message and leaves it there
+    LITL_AWAIT_ANY,     // as LITL_AWAIT, where one of the requests is enough
+    LITL_COMPLETE_NEXT, // as LITL_COMPLETE, with the request less the previous one of its call
 
     LITL_REMOTE_ACCESS = 48, // window, litl_access, peer, bytes sent, bytes received
     LITL_REMOTE_SYNC,        // window, litl_sync, peer

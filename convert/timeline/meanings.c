@@ -68,7 +68,9 @@ void meanings_interpret(struct play *play, struct actor *actor, enum litl_meanin
         requests_start_persistent(play, actor, fields[0]);
         break;
     case LITL_COMPLETE:
-        requests_end(play, actor, fields[0], OUTCOME_DONE, fields + 1);
+    case LITL_COMPLETE_NEXT:
+        actor->last_completed = fields[0] + (meaning == LITL_COMPLETE ? 0 : actor->last_completed);
+        requests_end(play, actor, actor->last_completed, OUTCOME_DONE, fields + 1);
         break;
     case LITL_CANCELLED:
         requests_end(play, actor, fields[0], OUTCOME_UNDONE, NULL);

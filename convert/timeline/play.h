@@ -35,7 +35,8 @@ struct actor {
     unsigned depth, capacity;
     unsigned too_deep; // open calls beyond the format's limit
     unsigned open_streams;
-    uint64_t lost_at_age; // requests older than this may have ended in lost records
+    uint64_t last_completed; // the handle
+    uint64_t lost_at_age;    // requests older than this may have ended in lost records
     LIST_HEAD(, lane) lanes;
     bool was_created, has_said_end, has_ended, was_joined;
 };

@@ -90,16 +90,22 @@ HAIRLINE_INLINE void enter_wait(struct hairline_call *call, enum litl_meaning me
           (uint64_t)before->count);
 }
 
-HAIRLINE_INLINE void record_end(const struct hairline_call *call, enum litl_phase phase,
-                                uint64_t ticks, MPI_Request handle, const MPI_Status *status) {
-    bool cancelled = __builtin_expect(has_cancelled, 0) && status_is_cancelled(status);
-    if (cancelled || status->MPI_SOURCE == UNTOUCHED)
-        hairline_go_on(call, phase, ticks,
-                       HAIRLINE_VALUES(cancelled ? LITL_CANCELLED : LITL_COMPLETE, HANDLE(handle)));
+// `previous` is the handle that the call has last completed, or 0. Returns the new one.
+HAIRLINE_INLINE uint64_t record_end(const struct hairline_call *call, enum litl_phase phase,
+                                    uint64_t ticks, uint64_t previous, MPI_Request request,
+                                    const MPI_Status *status) {
+    uint64_t handle = HANDLE(request), meaning = previous ? LITL_COMPLETE_NEXT : LITL_COMPLETE;
+    if (__builtin_expect(has_cancelled, 0) && status_is_cancelled(status)) {
+        hairline_go_on(call, phase, ticks, HAIRLINE_VALUES(LITL_CANCELLED, handle));
+        return previous;
+    }
+    if (status->MPI_SOURCE == UNTOUCHED)
+        hairline_go_on(call, phase, ticks, HAIRLINE_VALUES(meaning, handle - previous));
     else
         hairline_go_on(call, phase, ticks,
-                       HAIRLINE_VALUES(LITL_COMPLETE, HANDLE(handle), peer_of(status->MPI_SOURCE),
+                       HAIRLINE_VALUES(meaning, handle - previous, peer_of(status->MPI_SOURCE),
                                        tag_of(status->MPI_TAG), status_bytes(status)));
+    return handle;
 }
 
 // The first `ended` statuses belong to the requests at `indices`, or else to the first requests.
@@ -108,7 +114,7 @@ HAIRLINE_INLINE int leave_ended(const struct hairline_call *call, const struct b
                                 int result, int ended, const int *indices, bool is_poll) {
     if (!call->stream)
         return result;
-    uint64_t ticks = 0;
+    uint64_t ticks = 0, previous = 0;
     const MPI_Status *pending_status = NULL;
     MPI_Request pending = MPI_REQUEST_NULL;
     for (int i = 0; i < ended && i < before->status_count; i++) {
@@ -116,15 +122,19 @@ HAIRLINE_INLINE int leave_ended(const struct hairline_call *call, const struct b
         if (index < 0 || index >= before->count || before->handles[index] == MPI_REQUEST_NULL ||
             (result == MPI_ERR_IN_STATUS && before->statuses[i].MPI_ERROR == MPI_ERR_PENDING))
             continue;
-        if (pending_status)
-            record_end(call, LITL_POINT, ticks, pending, pending_status);
-        else
+        if (pending_status) {
+            uint64_t handle =
+                record_end(call, LITL_POINT, ticks, previous, pending, pending_status);
+            // A few handles repeat as they are. Those of a long array only do in their steps.
+            previous = before->count > ON_STACK ? handle : 0;
+        } else {
             ticks = hairline_now();
+        }
         pending = before->handles[index];
         pending_status = &before->statuses[i];
     }
     if (pending_status)
-        record_end(call, LITL_LEAVE, ticks, pending, pending_status);
+        record_end(call, LITL_LEAVE, ticks, previous, pending, pending_status);
     else
         leave_poll(call, result, &(int){!is_poll});
     return forget(before, result);
