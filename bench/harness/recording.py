@@ -78,7 +78,7 @@ def whole_application(lab: Lab, limit_percent: float) -> Result:
         tracer: partial(figure_of, lab, job, tracer, r"Loop time of ([\d.]+)")
         for tracer in (UNTRACED, HAIRLINE)
     }
-    figures, _ = lab.interleave(25, trials)
+    figures, _ = lab.interleave(100, trials)
     percents = [100 * (ours / base - 1) for base, ours in zip(figures[UNTRACED], figures[HAIRLINE])]
     overhead = median(percents)
     # Two standard errors; that of a median is 1.25 times that of a mean.
