@@ -57,6 +57,9 @@ HAIRLINE_OPTIONAL([gtg], [GTG], [GTG], [
 HAIRLINE_OPTIONAL([cunit], [CUNIT], [CUnit], [
   PKG_CHECK_MODULES([CUNIT], [cunit], [found=yes], [found=no])])
 
+AS_IF([test -n "$missing"],
+  [symbols_summary=no otf2_summary=no gtg_summary=no cunit_summary=no])
+
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT
 
