@@ -15,13 +15,15 @@ build_plugin() {
 }
 
 # outcome COMMAND...: prints its stdout and its exit status, and leaves its stderr in ./stderr.
-# The pipe makes it wait for daemons too.
+# The pipe makes it wait for daemons too, whose output then comes before the status.
 outcome() {
+    local status=0
     {
-        local status=0
-        (exec "$@" 2>stderr 3>&-) || status=$?
-        echo "status $status"
-    } 2>/dev/null | cat
+        set -o pipefail
+        (exec "$@" 2>stderr 3>&-) | cat || status=$?
+        set +o pipefail
+    } 2>/dev/null
+    echo "status $status"
 }
 
 # unharmed STATUS COMMAND...: the command has this status and the same output, traced or not.
